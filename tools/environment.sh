@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Installs the pinned toolchain on demand, for ./dev. Environments live in the user's cache folder
+# under a hash of their pins, so clones and worktrees share them and Bazel's disk cache.
+
+: "${root:?set by ./dev}"
+cache=${CODELORE_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/codelore-build}
+
+find_installer() {
+  local candidate
+  for candidate in micromamba "${MAMBA_EXE:-}" mamba conda "${CONDA_EXE:-}"; do
+    command -v "$candidate" && return
+  done
+  cat >&2 <<'EOF'
+Codelore's toolchain comes from conda-forge, and none of micromamba, mamba or conda is on PATH.
+micromamba is a single file and needs no root:
+  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
+EOF
+  return 1
+}
+
+# Prints the path of the environment that third_party/conda/NAME.yml pins, installing it first if
+# need be. A lock keeps two runs apart, and a marker tells a whole install from an interrupted one.
+conda_environment() {
+  local pins=$root/third_party/conda/$1.yml prefix installer packages
+  mapfile -t packages < <(sed -n 's/^  - //p' "$pins")
+  prefix=$cache/$1-$(sha256sum <<<"${packages[*]}" | cut -c1-12)
+  if [[ ! -e $prefix/.installed ]]; then
+    installer=$(find_installer) || return
+    mkdir -p "$cache"
+    (
+      flock 9
+      [[ ! -e $prefix/.installed ]] || exit 0
+      echo "Installing the $1 environment (once) into $prefix" >&2
+      rm -rf "$prefix"
+      "$installer" create --yes --quiet --prefix "$prefix" --override-channels \
+        --channel conda-forge "${packages[@]}" >&2 && touch "$prefix/.installed"
+    ) 9>"$prefix.lock" || return
+  fi
+  echo "$prefix"
+}
+
+use_build_tools() {
+  [[ -z ${build_tools:-} ]] || return 0
+  build_tools=$(conda_environment build) || exit
+  CODELORE_LIBRARIES_PREFIX=$(conda_environment libraries) || exit
+  export CODELORE_LIBRARIES_PREFIX PATH=$build_tools/bin:$PATH
+}
+
+use_lint_tools() {
+  CODELORE_LINT_PREFIX=$(conda_environment lint) || exit
+  export CODELORE_LINT_PREFIX
+}
+
+use_node_modules() {
+  use_build_tools
+  local installed=$root/node_modules/.installed-lock.json
+  cmp -s "$root/package-lock.json" "$installed" && return
+  (cd "$root" && npm ci --ignore-scripts --prefer-offline --silent >&2)
+  cp "$root/package-lock.json" "$installed"
+}
+
+run_bazel() {
+  use_build_tools
+  local verb=${1:-help} options=()
+  shift || true
+  case $verb in build | test | run) options=(--disk_cache="$cache/disk") ;; esac
+  (cd "$root" && JAVA_HOME=$build_tools/lib/jvm \
+    bazel "$verb" "${options[@]}" "$@")
+}
