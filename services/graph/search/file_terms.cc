@@ -1,0 +1,147 @@
+#include "services/graph/search/file_terms.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+#include "lib/text/words.h"
+#include "proto/v1/code.pb.h"
+#include "services/graph/search/trigram_filter.h"
+
+namespace codelore::graph {
+namespace {
+
+// A longer run of letters is data, such as a hash or an encoded image.
+constexpr size_t kMaxIdentifierBytes = 96;
+constexpr uint8_t kInBody = 0;
+
+// Single letters say nothing, and numbers little unless they are as long as a status code.
+bool IsWorthIndexing(std::string_view word) {
+  return absl::ascii_isdigit(word[0]) ? word.size() == 3 || word.size() == 4 : word.size() > 1;
+}
+
+// Gathers the terms of one symbol after another.
+class Collector {
+ public:
+  explicit Collector(FileTerms& file) : file_(file) {}
+
+  // Returns how many words `text` has.
+  size_t Add(std::string_view text, uint8_t field) {
+    size_t total = 0;
+    for (auto name = TakeIdentifier(text); !name.empty(); name = TakeIdentifier(text)) {
+      if (name.size() > kMaxIdentifierBytes) continue;
+      size_t words = 0;
+      std::string_view rest = name;
+      for (auto word = TakeWord(rest); !word.empty(); word = TakeWord(rest), ++words) {
+        if (IsWorthIndexing(word)) AddTerm(TermOf(word), field);
+      }
+      if (words > 1 && !absl::ascii_isdigit(name[0])) AddTerm(TermOf(name), field);
+      total += words;
+    }
+    return total;
+  }
+
+  void EndSymbol(FileTerms::Symbol symbol) {
+    symbol.terms_end = symbol_start_ = file_.terms.size();
+    file_.symbols.push_back(std::move(symbol));
+  }
+
+ private:
+  void AddTerm(Term term, uint8_t field) {
+    const auto [entry, is_new] = latest_.try_emplace(term);
+    if (is_new || entry->second < symbol_start_) {
+      entry->second = file_.terms.size();
+      file_.terms.push_back(term);
+      file_.uses.emplace_back();
+    }
+    Uses& uses = file_.uses[entry->second];
+    uses.fields |= field;
+    if (field == kInBody && uses.count < Uses::kMaxCount) ++uses.count;
+  }
+
+  FileTerms& file_;
+  absl::flat_hash_map<Term, uint32_t> latest_;  // Each term's last index in file_.terms.
+  uint32_t symbol_start_ = 0;
+};
+
+// For each symbol, the stretches of text that are its own: a line belongs to the innermost symbol
+// around it, or else to the file.
+std::vector<std::vector<std::string_view>> DivideText(const v1::FileGraph& file,
+                                                      std::string_view text) {
+  std::vector<std::vector<std::string_view>> stretches(file.symbols_size());
+  std::vector<int> open = {0};
+  int next = 1;
+  for (uint32_t line = 1; !text.empty(); ++line) {
+    while (next < file.symbols_size() && file.symbols(next).start_line() <= line) {
+      open.push_back(next++);
+    }
+    while (open.size() > 1 && file.symbols(open.back()).end_line() < line) open.pop_back();
+    const size_t size = std::min(text.find('\n'), text.size() - 1) + 1;
+    std::vector<std::string_view>& own = stretches[open.back()];
+    if (!own.empty() && own.back().end() == text.begin()) {
+      own.back() = {own.back().data(), own.back().size() + size};
+    } else {
+      own.push_back(text.substr(0, size));
+    }
+    text.remove_prefix(size);
+  }
+  return stretches;
+}
+
+struct Naming {
+  std::string_view container;
+  std::string_view name;
+};
+
+Naming NameOfFile(std::string_view path) {
+  const size_t start = path.rfind('/') + 1;
+  const size_t dot = path.rfind('.');
+  const bool has_ending = dot != std::string_view::npos && dot > start;
+  return {path.substr(0, start), path.substr(start, has_ending ? dot - start : path.size())};
+}
+
+Naming NameOfSymbol(const v1::Symbol& symbol) {
+  return {absl::StripSuffix(symbol.qualified_name(), symbol.name()), symbol.name()};
+}
+
+template <typename Number>
+Number Saturate(size_t value) {
+  return std::min<size_t>(value, std::numeric_limits<Number>::max());
+}
+
+}  // namespace
+
+FileTerms AnalyzeFile(const v1::FileGraph& file, std::string_view text) {
+  FileTerms result;
+  if (file.symbols().empty()) return result;
+  result.trigram_filter = BuildTrigramFilter(text);
+  const FileRole role =
+      RoleOfFile(file.path(), !file.language().empty(), file.symbols(0).is_test());
+  const auto stretches = DivideText(file, role == FileRole::kBulk ? "" : text);
+
+  Collector collector(result);
+  result.symbols.reserve(file.symbols_size());
+  for (int i = 0; i < file.symbols_size(); ++i) {
+    const v1::Symbol& symbol = file.symbols(i);
+    const Naming naming = i == 0 ? NameOfFile(file.path()) : NameOfSymbol(symbol);
+    const size_t name_words = collector.Add(naming.name, kInName);
+    collector.Add(naming.container, kInContainer);
+    collector.Add(symbol.signature(), kInSignature);
+    collector.Add(symbol.docstring(), kInDocstring);
+    size_t length = 0;
+    for (const std::string_view stretch : stretches[i]) length += collector.Add(stretch, kInBody);
+    collector.EndSymbol(
+        {.folded_name = FoldName(naming.name),
+         .traits = {.length = Saturate<uint16_t>(length),
+                    .name_words = Saturate<uint8_t>(name_words),
+                    .role = symbol.is_test() ? std::max(role, FileRole::kTest) : role,
+                    .kind = static_cast<uint8_t>(symbol.kind())}});
+  }
+  result.terms.shrink_to_fit();
+  result.uses.shrink_to_fit();
+  return result;
+}
+
+}  // namespace codelore::graph

@@ -1,0 +1,39 @@
+#include "services/graph/search/trigram_filter.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace codelore::graph {
+namespace {
+
+constexpr size_t kMinFilterBytes = 16;
+constexpr size_t kMaxFilterBytes = 4096;
+
+// Calls `visit` with the bit of each trigram in a filter of `filter_bytes`.
+template <typename Visit>
+void ForEachBit(std::string_view text, size_t filter_bytes, Visit visit) {
+  uint32_t window = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    // Setting 0x20 folds case. It also merges a few signs, which only costs precision.
+    window = (window | static_cast<unsigned char>(text[i]) | 0x20U) << 8;
+    if (i >= 2) visit((uint64_t{(window >> 8) * 0x9e3779b1U} * filter_bytes * 8) >> 32);
+  }
+}
+
+}  // namespace
+
+std::string BuildTrigramFilter(std::string_view text) {
+  std::string filter(std::clamp(text.size() / 16, kMinFilterBytes, kMaxFilterBytes), '\0');
+  ForEachBit(text, filter.size(),
+             [bits = filter.data()](size_t bit) { bits[bit / 8] |= 1 << (bit % 8); });
+  return filter;
+}
+
+size_t CountMissingTrigrams(std::string_view filter, std::string_view needle) {
+  size_t missing = 0;
+  ForEachBit(needle, filter.size(),
+             [&](size_t bit) { missing += ((filter[bit / 8] >> (bit % 8)) & 1) ^ 1; });
+  return missing;
+}
+
+}  // namespace codelore::graph
