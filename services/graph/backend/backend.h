@@ -1,0 +1,36 @@
+// The storage half of the graph service, assembled: the database in one folder, its upkeep in the
+// background, and the gRPC services over it.
+#ifndef CODELORE_SERVICES_GRAPH_BACKEND_BACKEND_H_
+#define CODELORE_SERVICES_GRAPH_BACKEND_BACKEND_H_
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace grpc {
+class Service;
+}  // namespace grpc
+
+namespace codelore::graph {
+
+class SnapshotSource;
+
+// Destroy it only after the server that runs its services has shut down.
+class Backend {
+ public:
+  // Creates `folder` if need be. FAILED_PRECONDITION if a newer Codelore wrote it, which leaves it
+  // untouched; UNAVAILABLE if another process has it open; PERMISSION_DENIED if it is not writable.
+  static absl::StatusOr<std::unique_ptr<Backend>> Open(const std::filesystem::path& folder);
+  virtual ~Backend() = default;
+
+  // For GraphService.
+  virtual SnapshotSource& snapshots() = 0;
+  // codelore.v1.SnapshotService and codelore.v1.HistoryService.
+  virtual std::vector<grpc::Service*> services() = 0;
+};
+
+}  // namespace codelore::graph
+
+#endif  // CODELORE_SERVICES_GRAPH_BACKEND_BACKEND_H_
