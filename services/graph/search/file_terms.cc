@@ -132,12 +132,12 @@ FileTerms AnalyzeFile(const v1::FileGraph& file, std::string_view text) {
     collector.Add(symbol.docstring(), kInDocstring);
     size_t length = 0;
     for (const std::string_view stretch : stretches[i]) length += collector.Add(stretch, kInBody);
-    collector.EndSymbol(
-        {.folded_name = FoldName(naming.name),
-         .traits = {.length = Saturate<uint16_t>(length),
-                    .name_words = Saturate<uint8_t>(name_words),
-                    .role = symbol.is_test() ? std::max(role, FileRole::kTest) : role,
-                    .kind = static_cast<uint8_t>(symbol.kind())}});
+    SymbolTraits traits;
+    traits.length = Saturate<uint16_t>(length);
+    traits.name_words = Saturate<uint8_t>(name_words);
+    traits.role = symbol.is_test() ? std::max(role, FileRole::kTest) : role;
+    traits.kind = symbol.kind();
+    collector.EndSymbol({.folded_name = FoldName(naming.name), .traits = traits});
   }
   result.terms.shrink_to_fit();
   result.uses.shrink_to_fit();
