@@ -1,0 +1,146 @@
+#include "services/mcp/tools/tool_call.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "lib/encoding/file_name.h"
+#include "lib/rpc/client.h"
+#include "lib/settings/settings.h"
+#include "lib/status/macros.h"
+#include "proto/v1/ingest.grpc.pb.h"
+#include "services/mcp/json/json.h"
+#include "services/mcp/render/pager.h"
+#include "services/mcp/tools/moment.h"
+#include "services/mcp/tools/projects.h"
+
+namespace codelore::mcp {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What the revision and a note on what was cut usually take.
+constexpr int kFrameTokens = 90;
+constexpr size_t kShortIdDigits = 8;
+
+absl::StatusOr<int64_t> MicrosOf(const Arguments& arguments, std::string_view name) {
+  const absl::StatusOr<absl::Time> time = ParseMoment(arguments.String(name), absl::Now());
+  if (time.ok()) return absl::ToUnixMicros(*time);
+  return absl::InvalidArgumentError(absl::StrCat("`", name, "`: ", time.status().message()));
+}
+
+bool LeadsOutside(const fs::path& relative) {
+  return relative.empty() || *relative.begin() == "..";
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> Snapshot::RelativePath(std::string_view path) const {
+  const fs::path root = resolved.root();
+  fs::path relative = (root / path).lexically_normal().lexically_relative(root);
+  if (LeadsOutside(relative) && path.starts_with('/')) {
+    // The caller may know the root by way of a symbolic link.
+    std::error_code ignored;
+    const fs::path real = fs::weakly_canonical(UnescapeFileName(path), ignored);
+    relative = fs::path(EscapeFileName(real.native())).lexically_relative(root);
+  }
+  if (LeadsOutside(relative)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(Quoted(path), " is outside the repository at ", resolved.root()));
+  }
+  return relative == "." ? "" : relative.native();
+}
+
+ToolCall::ToolCall(const Backends& backends, const Caller& caller, rpc::CallScope scope,
+                   Arguments arguments, std::optional<Cursor> cursor)
+    : backends_(backends),
+      caller_(caller),
+      scope_(scope),
+      arguments_(std::move(arguments)),
+      cursor_(std::move(cursor)) {}
+
+absl::StatusOr<v1::ResolveRequest> ToolCall::WorktreeRequest() const {
+  v1::ResolveRequest request;
+  *request.mutable_context()->mutable_rights() = caller_.rights;
+  *request.mutable_worktree() = caller_.worktree;
+  request.set_wait_ms(caller_.wait_ms);
+  if (arguments_.Has("repo")) {
+    ASSIGN_OR_RETURN(
+        *request.mutable_worktree()->mutable_path(),
+        backends_.projects->Locate(arguments_.String("repo"), caller_.worktree.path()));
+  }
+  return request;
+}
+
+absl::StatusOr<v1::ResolveRequest> ToolCall::MakeResolveRequest() const {
+  ASSIGN_OR_RETURN(v1::ResolveRequest request, WorktreeRequest());
+  request.set_rev(arguments_.String("rev"));
+  if (arguments_.Has("at")) {
+    ASSIGN_OR_RETURN(const int64_t at, MicrosOf(arguments_, "at"));
+    request.set_at(at);
+  }
+  if (arguments_.Has("knownAt")) {
+    ASSIGN_OR_RETURN(const int64_t known_at, MicrosOf(arguments_, "knownAt"));
+    request.set_known_at(known_at);
+  }
+  return request;
+}
+
+absl::StatusOr<Snapshot> ToolCall::Resolve() {
+  ASSIGN_OR_RETURN(const v1::ResolveRequest request, MakeResolveRequest());
+  return Resolve(request);
+}
+
+absl::StatusOr<Snapshot> ToolCall::ResolveRevision(std::string_view rev, bool merge_base) {
+  ASSIGN_OR_RETURN(v1::ResolveRequest request, WorktreeRequest());
+  request.set_rev(rev);
+  request.set_merge_base(merge_base);
+  return Resolve(request);
+}
+
+absl::StatusOr<Snapshot> ToolCall::Resolve(const v1::ResolveRequest& request) {
+  using Stub = v1::IngestService::Stub;
+  Stub ingest(backends_.ingest);
+  Snapshot snapshot;
+  ASSIGN_OR_RETURN(snapshot.resolved,
+                   rpc::Call(scope_, ingest, &Stub::Resolve, request, rpc::kIndexingTimeout));
+  snapshot.context.set_repository(snapshot.resolved.repository());
+  *snapshot.context.mutable_rights() = caller_.rights;
+  snapshot.id = snapshot.resolved.snapshot();
+  snapshot.revision = snapshot.resolved.revision();
+
+  const size_t index = snapshots_.size();
+  if (cursor_.has_value() && index < cursor_->snapshots.size() &&
+      cursor_->snapshots[index] != snapshot.id) {
+    snapshot.id = cursor_->snapshots[index];
+    snapshot.revision = absl::StrCat("as on the first page (snapshot ",
+                                     snapshot.id.substr(0, kShortIdDigits), "), changed since");
+  }
+  if (snapshot.id.empty()) {
+    progress_ = snapshot.resolved.progress();
+    return absl::UnavailableError("still indexing");
+  }
+  snapshots_.push_back(snapshot);
+  return snapshot;
+}
+
+int ToolCall::max_tokens() const {
+  const v1::Settings& settings =
+      snapshots_.empty() ? caller_.worktree.settings() : snapshots_.front().resolved.settings();
+  const int64_t usual =
+      settings.has_max_tokens() ? settings.max_tokens() : DefaultSettings().max_tokens();
+  return std::clamp<int64_t>(arguments_.Integer("max_tokens", usual), kMinTokens, INT32_MAX);
+}
+
+int ToolCall::first_max_tokens() const {
+  return cursor_.has_value() ? cursor_->first_max_tokens : max_tokens();
+}
+
+int ToolCall::item_budget() const {
+  return std::max(first_max_tokens() / 2, first_max_tokens() - kFrameTokens);
+}
+
+}  // namespace codelore::mcp
