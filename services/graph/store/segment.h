@@ -42,7 +42,7 @@ struct FileRow {
 };
 
 struct NodeRow {
-  enum Flag : uint16_t { kExported = 1, kAsync = 2, kAbstract = 4, kTest = 8, kMember = 16 };
+  enum Flag : uint32_t { kExported = 1, kAsync = 2, kAbstract = 4, kTest = 8, kMember = 16 };
 
   uint64_t content_hash;
   Slot slot, parent;
@@ -50,7 +50,7 @@ struct NodeRow {
   uint32_t file;
   StringNumber name, qualified_name, signature, docstring, params, return_type, decorators;
   uint32_t start_line, end_line, complexity, external_calls;
-  uint16_t kind, flags;
+  uint32_t kind, flags;
 };
 
 struct LinkRow {
@@ -97,10 +97,10 @@ struct Segment {
   size_t MemoryBytes() const;
 
   // The segment as SectionCount() byte strings, and back. They are valid only for the same
-  // LayoutVersion(), which covers the term index and the machine's byte order too.
+  // LayoutVersion(), which covers the machine's byte order too. The term index checks its own.
   static size_t SectionCount();
   static uint64_t LayoutVersion();
-  std::string SaveSection(size_t section) const;
+  std::string_view Section(size_t section) const;
   // Calls `read` once for each section, from several threads.
   static absl::StatusOr<std::shared_ptr<const Segment>> Load(
       absl::FunctionRef<absl::StatusOr<std::string>(size_t section)> read);

@@ -21,7 +21,7 @@ struct TestFile {
 std::shared_ptr<const Snapshot> MakeTestSnapshot(const std::vector<TestFile>& files);
 
 // A layer over `parent`.
-std::shared_ptr<const Snapshot> MakeTestSnapshot(std::shared_ptr<const Snapshot> parent,
+std::shared_ptr<const Snapshot> MakeTestSnapshot(const std::shared_ptr<const Snapshot>& parent,
                                                  const std::vector<TestFile>& changed,
                                                  const std::vector<std::string>& removed = {});
 
