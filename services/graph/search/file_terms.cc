@@ -17,11 +17,6 @@ namespace {
 constexpr size_t kMaxIdentifierBytes = 96;
 constexpr uint8_t kInBody = 0;
 
-// Single letters say nothing, and numbers little unless they are as long as a status code.
-bool IsWorthIndexing(std::string_view word) {
-  return absl::ascii_isdigit(word[0]) ? word.size() == 3 || word.size() == 4 : word.size() > 1;
-}
-
 // Gathers the terms of one symbol after another.
 class Collector {
  public:
@@ -90,18 +85,6 @@ std::vector<std::vector<std::string_view>> DivideText(const v1::FileGraph& file,
   return stretches;
 }
 
-struct Naming {
-  std::string_view container;
-  std::string_view name;
-};
-
-Naming NameOfFile(std::string_view path) {
-  const size_t start = path.rfind('/') + 1;
-  const size_t dot = path.rfind('.');
-  const bool has_ending = dot != std::string_view::npos && dot > start;
-  return {path.substr(0, start), path.substr(start, has_ending ? dot - start : path.size())};
-}
-
 Naming NameOfSymbol(const v1::Symbol& symbol) {
   return {absl::StripSuffix(symbol.qualified_name(), symbol.name()), symbol.name()};
 }
@@ -112,6 +95,13 @@ Number Saturate(size_t value) {
 }
 
 }  // namespace
+
+Naming SplitPath(std::string_view path) {
+  const size_t start = path.rfind('/') + 1;
+  const size_t dot = path.rfind('.');
+  const bool has_ending = dot != std::string_view::npos && dot > start;
+  return {path.substr(0, start), path.substr(start, has_ending ? dot - start : path.size())};
+}
 
 FileTerms AnalyzeFile(const v1::FileGraph& file, std::string_view text) {
   FileTerms result;
@@ -125,7 +115,7 @@ FileTerms AnalyzeFile(const v1::FileGraph& file, std::string_view text) {
   result.symbols.reserve(file.symbols_size());
   for (int i = 0; i < file.symbols_size(); ++i) {
     const v1::Symbol& symbol = file.symbols(i);
-    const Naming naming = i == 0 ? NameOfFile(file.path()) : NameOfSymbol(symbol);
+    const Naming naming = i == 0 ? SplitPath(file.path()) : NameOfSymbol(symbol);
     const size_t name_words = collector.Add(naming.name, kInName);
     collector.Add(naming.container, kInContainer);
     collector.Add(symbol.signature(), kInSignature);

@@ -38,6 +38,15 @@ struct FileTerms {
   std::string trigram_filter;
 };
 
+// The texts of the fields kInContainer and kInName.
+struct Naming {
+  std::string_view container;
+  std::string_view name;
+};
+
+// "src/app.test.ts" gives "src/" and "app.test".
+Naming SplitPath(std::string_view path);
+
 // A pure function, to be called for many files at once. It keeps no reference to its arguments.
 FileTerms AnalyzeFile(const v1::FileGraph& file, std::string_view text);
 

@@ -17,4 +17,8 @@ Term TermOf(std::string_view word) {
   return static_cast<Term>(Hash64(Stem({folded.data(), size})));
 }
 
+bool IsWorthIndexing(std::string_view word) {
+  return absl::ascii_isdigit(word[0]) ? word.size() == 3 || word.size() == 4 : word.size() > 1;
+}
+
 }  // namespace codelore::graph

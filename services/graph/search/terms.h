@@ -14,6 +14,9 @@ using Term = uint32_t;
 // The term of one word, or of an identifier's words joined. Case and underscores do not matter.
 Term TermOf(std::string_view word);
 
+// Single letters say nothing, and numbers little unless they are as long as a status code.
+bool IsWorthIndexing(std::string_view word);
+
 // Where a symbol has a term.
 enum Field : uint8_t {
   kInName = 1,       // For a file: its name without the ending.

@@ -1,0 +1,166 @@
+#include "services/graph/search/query.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "lib/text/words.h"
+#include "re2/re2.h"
+#include "services/graph/search/vocabulary.h"
+
+namespace codelore::graph {
+namespace {
+
+constexpr size_t kMaxQueryBytes = 1'000'000;
+constexpr size_t kMaxWords = 1000;
+constexpr size_t kMaxMentions = 100;
+constexpr size_t kMaxNameWords = 6;
+constexpr size_t kMaxNameBytes = 200;
+
+constexpr float kPairWeight = 0.5F;
+constexpr float kTitleWeight = 3;
+
+// Sums the weight of each term over its uses.
+class WordCounter {
+ public:
+  void AddText(std::string_view text, float weight) {
+    std::string previous;
+    for (auto name = TakeIdentifier(text); !name.empty(); name = TakeIdentifier(text)) {
+      if (name.size() > kMaxNameBytes) continue;
+      const std::vector<std::string> parts = SplitWords(name);
+      count_ += parts.size();
+      if (parts.size() == 1) {
+        const float own = WordWeight(parts[0]);
+        Add(parts[0], weight * own, false);
+        if (own > 0 && !previous.empty()) Add(previous + parts[0], weight * kPairWeight, true);
+        previous = own > 0 ? parts[0] : "";
+      } else if (!parts.empty()) {
+        Add(name, weight, true);
+        for (const auto& part : parts) Add(part, weight * (0.3F + 0.4F * WordWeight(part)), false);
+        previous.clear();
+      }
+    }
+  }
+
+  void Add(std::string_view word, float weight, bool is_joined) {
+    if (weight == 0 || !IsWorthIndexing(word)) return;
+    const Term term = TermOf(word);
+    if (const auto found = indexes_.find(term); found != indexes_.end()) {
+      words_[found->second].weight += weight;
+    } else if (words_.size() < kMaxWords) {
+      indexes_[term] = words_.size();
+      words_.push_back({std::string(word), term, weight, is_joined});
+    }
+  }
+
+  bool empty() const { return words_.empty(); }
+
+  void MoveInto(Query& query) {
+    for (Query::Word& word : words_) {
+      if (word.weight > 1) word.weight = 1 + std::log(word.weight);
+    }
+    query.words = std::move(words_);
+    query.word_count = count_;
+  }
+
+ private:
+  std::vector<Query::Word> words_;
+  absl::flat_hash_map<Term, size_t> indexes_;
+  size_t count_ = 0;
+};
+
+// The first of several lines is taken for a title.
+std::string_view TitleOf(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return line.size() < text.size() && !line.starts_with("Traceback") ? line : "";
+}
+
+void ReadWords(std::string_view text, Query& query) {
+  WordCounter counter;
+  const std::string_view title = TitleOf(text);
+  counter.AddText(title, kTitleWeight);
+  counter.AddText(text.substr(title.size()), 1);
+  if (counter.empty()) {
+    for (const std::string& word : SplitWords(text)) counter.Add(word, 1, false);
+  }
+  counter.MoveInto(query);
+}
+
+bool HasInnerCapital(std::string_view name) {
+  return std::ranges::any_of(name.substr(1), absl::ascii_isupper) &&
+         std::ranges::any_of(name, absl::ascii_islower);
+}
+
+std::vector<std::string> ReadNames(std::string_view text) {
+  static constexpr LazyRE2 kName = {R"((`?)([\pL_$][\pL\d_$]*(?:(?:\.|::|#)[\pL_$][\pL\d_$]*)*)(\(?))"};
+  std::vector<std::string> names;
+  std::string_view quote;
+  std::string_view name;
+  std::string_view call;
+  while (names.size() < kMaxMentions && RE2::FindAndConsume(&text, *kName, &quote, &name, &call)) {
+    const bool is_code = !quote.empty() || !call.empty() || HasInnerCapital(name) ||
+                         name.find_first_of("_.:#") != std::string_view::npos;
+    if (is_code && name.size() <= kMaxNameBytes && std::ranges::count(names, name) == 0) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+// Knows the frames of Python (`File "a.py", line 3, in f`) and of JavaScript, Go, Java and most
+// compilers (`at f (a.js:3:9)`, `a.go:3`).
+std::vector<Query::Place> ReadPlaces(std::string_view text) {
+  static constexpr LazyRE2 kPlace = {
+      R"((?:at (?:async |new )?([\w$.<>]+) ?\()?([\w@~+./\\-]*\w\.[A-Za-z]\w{0,5})\b)"
+      R"((?:(?:", line |:|#L)(\d+)(?:, in (\w+))?)?)"};
+  const bool is_innermost_last = absl::StrContains(text, "most recent call last");
+  std::vector<Query::Place> places;
+  std::string_view caller;
+  std::string_view path;
+  std::string_view line;
+  std::string_view function;
+  while (RE2::FindAndConsume(&text, *kPlace, &caller, &path, &line, &function)) {
+    Query::Place place{.path = std::string(path)};
+    if (!absl::SimpleAtoi(line, &place.line)) place.line = 0;
+    place.function = function.empty() ? caller.substr(caller.rfind('.') + 1) : function;
+    places.push_back(std::move(place));
+  }
+  if (is_innermost_last) std::ranges::reverse(places);
+  std::ranges::stable_partition(places, [](const Query::Place& place) { return place.line > 0; });
+  if (places.size() > kMaxMentions) places.resize(kMaxMentions);
+  return places;
+}
+
+bool Mentions(const Query& query, std::initializer_list<std::string_view> words) {
+  return !query.is_long() && std::ranges::any_of(query.words, [&](const Query::Word& word) {
+    return std::ranges::find(words, word.text) != words.end();
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<Query> ParseQuery(std::string_view text) {
+  text = absl::StripAsciiWhitespace(text);
+  if (text.empty()) return absl::InvalidArgumentError("the query is empty");
+  if (text.size() > kMaxQueryBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the query is longer than ", kMaxQueryBytes, " bytes"));
+  }
+  Query query;
+  ReadWords(text, query);
+  const bool is_one_token = std::ranges::none_of(text, absl::ascii_isspace);
+  if (text.size() <= kMaxNameBytes && (is_one_token || query.word_count <= kMaxNameWords)) {
+    query.as_name = text;
+  }
+  if (!is_one_token) query.names = ReadNames(text);
+  if (absl::StrContains(text, '.')) query.places = ReadPlaces(text);
+  query.wants_tests = Mentions(query, {"test", "tests", "tested", "spec", "fixture", "fixtures"});
+  query.wants_documents = Mentions(query, {"docs", "documentation", "documented", "readme"});
+  return query;
+}
+
+}  // namespace codelore::graph

@@ -1,0 +1,52 @@
+// Reads what a caller typed or pasted: a name, a question, or a bug report with a stack trace.
+#ifndef CODELORE_SERVICES_GRAPH_SEARCH_QUERY_H_
+#define CODELORE_SERVICES_GRAPH_SEARCH_QUERY_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "services/graph/search/terms.h"
+
+namespace codelore::graph {
+
+struct Query {
+  struct Word {
+    std::string text;
+    Term term;
+    float weight;
+    // Made by joining an identifier's words, or two words in a row.
+    bool is_joined;
+  };
+
+  // A file that the text names, as a stack frame does.
+  struct Place {
+    std::string path;
+    uint32_t line = 0;
+    std::string function;
+  };
+
+  // Too long to be a question, so that no single word of it need match.
+  bool is_long() const { return word_count > 24; }
+
+  // Each term once, in the order of the text.
+  std::vector<Word> words;
+  size_t word_count = 0;
+  // The whole text, if it is short enough to be a name.
+  std::string as_name;
+  // What is written like code: "get_user", "QuerySet.filter", "save()" or "`save`".
+  std::vector<std::string> names;
+  // The frame nearest to the failure first.
+  std::vector<Place> places;
+  bool wants_tests = false;
+  bool wants_documents = false;
+};
+
+// INVALID_ARGUMENT if `text` is blank or longer than 1 MB.
+absl::StatusOr<Query> ParseQuery(std::string_view text);
+
+}  // namespace codelore::graph
+
+#endif  // CODELORE_SERVICES_GRAPH_SEARCH_QUERY_H_
