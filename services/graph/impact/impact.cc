@@ -1,0 +1,227 @@
+#include "services/graph/impact/impact.h"
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "lib/status/macros.h"
+#include "services/graph/context/groups.h"
+#include "services/graph/context/neighbours.h"
+#include "services/graph/impact/change.h"
+#include "services/graph/search/lookup.h"
+#include "services/graph/search/nodes.h"
+
+namespace codelore::graph {
+namespace {
+
+constexpr uint32_t kDefaultDepth = 3;
+constexpr size_t kMaxListedPaths = 1000;
+
+// Keeps for each test file the row that ties it most closely to the change.
+class TestFiles {
+ public:
+  void Add(const Row& row) {
+    const auto [entry, is_new] = by_path_.try_emplace(row.node.path(), row);
+    if (is_new) return;
+    const uint32_t more = entry->second.more + (row.kind == v1::EDGE_KIND_IMPORTS ? 0 : 1);
+    if (Closeness(row) < Closeness(entry->second)) entry->second = row;
+    entry->second.more = more;
+  }
+
+  std::vector<Row> Rows() const {
+    std::vector<Row> rows;
+    rows.reserve(by_path_.size());
+    for (const auto& [path, row] : by_path_) rows.push_back(row);
+    std::ranges::sort(rows, {}, [](const Row& row) {
+      return std::tuple(Closeness(row), -int64_t{row.more}, row.node.path());
+    });
+    return rows;
+  }
+
+ private:
+  // A possible path counts as one edge longer, and imports alone say least.
+  static std::tuple<bool, uint32_t> Closeness(const Row& row) {
+    return {row.kind == v1::EDGE_KIND_IMPORTS && row.depth > 1, row.depth + (row.possible ? 1 : 0)};
+  }
+
+  absl::flat_hash_map<std::string_view, Row> by_path_;
+};
+
+class Tracer {
+ public:
+  Tracer(const Snapshot& snapshot, const Snapshot* base, const Change& change, uint32_t depth,
+         const rpc::CallScope& call)
+      : snapshot_(snapshot),
+        base_(base),
+        change_(change),
+        depth_(depth),
+        call_(call),
+        edited_(change.symbols.begin(), change.symbols.end()),
+        removed_(change.removed.begin(), change.removed.end()) {}
+
+  absl::StatusOr<SubjectRows> Trace() && {
+    for (const std::vector<Node>* nodes : {&change_.symbols, &change_.files}) {
+      for (const Node node : *nodes) {
+        if (node.is_test() && !(IsFile(node) && edited_.contains(node))) {
+          tests_.Add({.node = node, .site = node, .line = node.start_line(), .depth = 0});
+        }
+      }
+    }
+    RETURN_IF_ERROR(FollowUses());
+    RETURN_IF_ERROR(FollowImports());
+    SubjectRows subject;
+    AddByCertainty(std::move(dependents_), v1::GROUP_KIND_DEPENDENTS,
+                   v1::GROUP_KIND_POSSIBLE_DEPENDENTS, truncated_, subject);
+    subject.groups.push_back({v1::GROUP_KIND_TESTS, tests_.Rows(), truncated_});
+    return subject;
+  }
+
+ private:
+  // Edges into a removed node are read from the base, and moved to where their source now is.
+  std::vector<Edge> FormerEdgesInto(Node removed, EdgeKinds kinds) const {
+    std::vector<Edge> edges;
+    for (Edge edge : base_->Incoming(removed, kinds)) {
+      const std::optional<Node> from = snapshot_.FindNode(edge.from.id());
+      if (!from) continue;
+      edge.line = std::min(edge.line + from->start_line() - edge.from.start_line(), from->end_line());
+      edge.from = *from;
+      edges.push_back(edge);
+    }
+    return edges;
+  }
+
+  std::vector<Edge> UsesOf(Node node) const {
+    if (removed_.contains(node)) return FormerEdgesInto(node, kUses);
+    std::vector<Edge> edges = EdgesInto(snapshot_, node, kUses);
+    if (edited_.contains(node)) {
+      for (const Node overrider : snapshot_.Overriders(node)) {
+        edges.push_back(ImpliedEdge(overrider, node, v1::EDGE_KIND_EXTENDS));
+      }
+    }
+    // A closure is mostly returned or registered, so whoever uses its function gets it.
+    const std::optional<Node> outer = node.is_member() ? std::nullopt : snapshot_.Parent(node);
+    if (outer && outer->kind() == v1::NODE_KIND_FUNCTION) {
+      edges.push_back(ImpliedEdge(*outer, node, v1::EDGE_KIND_CONTAINS));
+    }
+    return edges;
+  }
+
+  absl::StatusOr<Trail> WalkBack(std::vector<Node> seeds,
+                                 absl::FunctionRef<std::vector<Edge>(Node)> edges_of) {
+    seeds.insert(seeds.end(), change_.removed.begin(), change_.removed.end());
+    const WalkOptions options{.way = Way::kBackward, .depth = UINT32_MAX, .possible_depth = depth_};
+    ASSIGN_OR_RETURN(Trail trail, Walk(seeds, options, edges_of, call_));
+    truncated_ |= trail.truncated;
+    return trail;
+  }
+
+  absl::Status FollowUses() {
+    ASSIGN_OR_RETURN(Trail trail, WalkBack(change_.symbols, [&](Node node) { return UsesOf(node); }));
+    if (change_.is_whole_files) {
+      trail.seeds.insert(trail.seeds.end(), change_.files.begin(), change_.files.end());
+    }
+    for (const size_t index : trail.BestHops()) {
+      const Hop& hop = trail.hops[index];
+      if (hop.far.is_test()) tests_.Add(Row::Of(hop));
+    }
+    // A dependent must not be lost because its resolved path is longer than its possible one.
+    std::erase_if(trail.hops, [&](const Hop& hop) { return hop.depth > depth_; });
+    for (const size_t index : trail.BestHops()) {
+      const Hop& hop = trail.hops[index];
+      if (hop.far.is_test()) continue;
+      dependents_.push_back(Row::Of(hop));
+      dependent_paths_.insert(hop.far.path());
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status FollowImports() {
+    ASSIGN_OR_RETURN(const Trail trail, WalkBack(change_.files, [&](Node node) {
+                       return removed_.contains(node) ? FormerEdgesInto(node, kImports)
+                                                      : snapshot_.Incoming(node, kImports);
+                     }));
+    for (const size_t index : trail.BestHops()) {
+      const Hop& hop = trail.hops[index];
+      if (hop.far.is_test()) {
+        tests_.Add(Row::Of(hop));
+      } else if (hop.depth == 1 && !dependent_paths_.contains(hop.far.path()) &&
+                 (change_.is_whole_files || removed_.contains(hop.near))) {
+        dependents_.push_back(Row::Of(hop));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  const Snapshot& snapshot_;
+  const Snapshot* const base_;
+  const Change& change_;
+  const uint32_t depth_;
+  const rpc::CallScope& call_;
+  const absl::flat_hash_set<Node> edited_;
+  const absl::flat_hash_set<Node> removed_;
+
+  std::vector<Row> dependents_;
+  absl::flat_hash_set<std::string_view> dependent_paths_;
+  TestFiles tests_;
+  bool truncated_ = false;
+};
+
+absl::StatusOr<std::vector<SubjectRows>> TraceSymbols(const Snapshot& snapshot,
+                                                      std::string_view symbol,
+                                                      const rpc::CallScope& call,
+                                                      v1::GetImpactResponse& response) {
+  ASSIGN_OR_RETURN(const std::vector<Node> matches, LookUp(snapshot, symbol));
+  *response.mutable_symbol() = DescribeLookup(snapshot, symbol, matches);
+  std::vector<SubjectRows> subjects;
+  if (matches.size() > kMaxSubjects) return subjects;
+  for (const Node node : matches) {
+    const Change change = ChangeOfSymbol(snapshot, node);
+    ASSIGN_OR_RETURN(SubjectRows rows,
+                     Tracer(snapshot, nullptr, change, response.depth(), call).Trace());
+    rows.node = Summarize(node);
+    rows.groups.push_back({v1::GROUP_KIND_UNRESOLVED_CALLERS, UnresolvedCallsOf(snapshot, node)});
+    subjects.push_back(std::move(rows));
+  }
+  return subjects;
+}
+
+void ListPaths(const Change& change, v1::GetImpactResponse& response) {
+  const auto list = [](const std::vector<std::string>& paths, auto& out) {
+    out.Add(paths.begin(), paths.begin() + std::min(paths.size(), kMaxListedPaths));
+  };
+  list(change.paths, *response.mutable_changed_files());
+  response.set_changed_total(change.paths.size());
+  list(change.unjudged_paths, *response.mutable_unjudged_files());
+  response.set_unjudged_total(change.unjudged_paths.size());
+}
+
+}  // namespace
+
+absl::StatusOr<v1::GetImpactResponse> GetImpact(const Snapshot& snapshot, const Snapshot* base,
+                                                const v1::GetImpactRequest& request,
+                                                const rpc::CallScope& call) {
+  const bool given[] = {!request.symbol().empty(), !request.files().empty(), base != nullptr};
+  if (std::ranges::count(given, true) != 1) {
+    return absl::InvalidArgumentError("give exactly one of a symbol, files and a base");
+  }
+  ASSIGN_OR_RETURN(const uint32_t depth, CheckDepth(request.depth(), kDefaultDepth));
+  v1::GetImpactResponse response;
+  response.set_depth(depth);
+  std::vector<SubjectRows> subjects;
+  if (!request.symbol().empty()) {
+    ASSIGN_OR_RETURN(subjects, TraceSymbols(snapshot, request.symbol(), call, response));
+  } else {
+    const std::vector<std::string> files(request.files().begin(), request.files().end());
+    const Change change = base ? ChangeBetween(*base, snapshot) : ChangeOfFiles(snapshot, files);
+    ListPaths(change, response);
+    ASSIGN_OR_RETURN(subjects.emplace_back(), Tracer(snapshot, base, change, depth, call).Trace());
+  }
+  ASSIGN_OR_RETURN(const size_t total, WriteSubjects(snapshot, subjects, request.window(),
+                                                     *response.mutable_subjects()));
+  response.set_total_rows(total);
+  return response;
+}
+
+}  // namespace codelore::graph
