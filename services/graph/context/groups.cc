@@ -1,12 +1,13 @@
 #include "services/graph/context/groups.h"
 
 #include <algorithm>
-#include <string>
-#include <tuple>
+#include <functional>
+#include <utility>
 
 #include "lib/status/macros.h"
 #include "lib/text/lines.h"
 #include "services/graph/search/nodes.h"
+#include "services/graph/search/site_reader.h"
 
 namespace codelore::graph {
 namespace {
@@ -46,30 +47,6 @@ bool ShowsLine(v1::GroupKind kind, const Row& row) {
       return false;
   }
 }
-
-// Reads lines of one file after another, keeping its place in the present one.
-class SiteReader {
- public:
-  explicit SiteReader(const Snapshot& snapshot) : snapshot_(snapshot) {}
-
-  // Empty in an imported graph, which has no text.
-  absl::StatusOr<std::string> Line(File file, uint32_t number) {
-    if (file.path() != path_) {
-      absl::StatusOr<Snapshot::Text> text = snapshot_.ReadText(file);
-      if (!text.ok() && !absl::IsNotFound(text.status())) return text.status();
-      text_ = text.value_or(nullptr);
-      reader_ = LineReader(text_ ? *text_ : std::string_view());
-      path_ = file.path();
-    }
-    return Excerpt(reader_.Line(number), kMaxTextBytes);
-  }
-
- private:
-  const Snapshot& snapshot_;
-  std::string_view path_;
-  Snapshot::Text text_;
-  LineReader reader_{""};
-};
 
 // A group's rows that lie in the window: positions[i] is that of rows[first + i].
 struct Share {
@@ -113,7 +90,8 @@ absl::Status WriteGroup(const Share& share, SiteReader& reader, v1::Group& out) 
     if (group.kind == v1::GROUP_KIND_MEMBERS) {
       relation.set_text(Excerpt(row.node.signature(), kMaxTextBytes));
     } else if (ShowsLine(group.kind, row)) {
-      ASSIGN_OR_RETURN(*relation.mutable_text(), reader.Line(row.site.file(), row.line));
+      ASSIGN_OR_RETURN(const std::string_view line, reader.Line(row.site.file(), row.line));
+ relation.set_text(Excerpt(line, kMaxTextBytes, row.column));
     }
   }
   return absl::OkStatus();
@@ -125,6 +103,7 @@ Row Row::Of(const Hop& hop) {
   return {.node = hop.far,
           .site = hop.edge.from,
           .line = hop.edge.line,
+.column = hop.edge.column,
           .kind = hop.edge.kind,
           .depth = hop.depth,
           .possible = hop.possible,
@@ -152,7 +131,7 @@ std::vector<Row> UnresolvedCallsOf(const Snapshot& snapshot, Node callee) {
   for (const UnresolvedSite& site : snapshot.UnresolvedNamed(callee.name())) {
     if (site.guessed) continue;
     rows.push_back(
-        {.node = site.from, .site = site.from, .line = site.line, .kind = v1::EDGE_KIND_CALLS});
+        {.node = site.from, .site = site.from, .line = site.line, .column = site.column, .kind = v1::EDGE_KIND_CALLS});
   }
   SortRows(rows);
   return rows;

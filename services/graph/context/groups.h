@@ -24,6 +24,7 @@ struct Row {
   Node node;
   Node site;  // The node in whose file `line` is.
   uint32_t line = 0;
+  uint32_t column = 0;
   v1::EdgeKind kind = v1::EDGE_KIND_UNSPECIFIED;
   uint32_t depth = 1;
   bool possible = false;

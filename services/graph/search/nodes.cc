@@ -12,7 +12,7 @@
 namespace codelore::graph {
 namespace {
 
-constexpr size_t kMaxWindow = 2000;
+constexpr size_t kMaxWindow = 20'000;
 constexpr size_t kMaxSentenceBytes = 160;
 constexpr size_t kMaxSignatureBytes = 400;
 

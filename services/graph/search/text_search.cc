@@ -11,6 +11,7 @@
 #include "services/graph/search/lookup.h"
 #include "services/graph/search/names.h"
 #include "services/graph/search/nodes.h"
+#include "services/graph/search/site_reader.h"
 #include "services/graph/search/term_index.h"
 
 namespace codelore::graph {
@@ -27,13 +28,13 @@ struct FileMatch {
   LineMatch at;
 };
 
-absl::StatusOr<v1::TextMatch> DescribeMatch(const Snapshot& snapshot, const FileMatch& match) {
-  ASSIGN_OR_RETURN(const Snapshot::Text text, snapshot.ReadText(match.file));
+absl::StatusOr<v1::TextMatch> DescribeMatch(const FileMatch& match, SiteReader& reader) {
+  ASSIGN_OR_RETURN(const std::string_view line, reader.Line(match.file, match.at.line));
   v1::TextMatch described;
   described.set_path(match.file.path());
   described.set_line(match.at.line);
   described.set_text(
-      Excerpt(LineReader(*text).Line(match.at.line), kMaxExcerptBytes, match.at.column));
+      Excerpt(line, kMaxExcerptBytes, match.at.column));
   const Node around = match.file.NodeAt(match.at.line);
   if (!IsFile(around)) described.set_within(around.qualified_name());
   return described;
@@ -72,22 +73,22 @@ absl::StatusOr<v1::SearchTextResponse> SearchText(const Snapshot& snapshot,
 
   std::vector<FileMatch> matches;
   for (const File file : files) {
-    if (matches.size() >= kMaxMatches) {
-      response.set_truncated(true);
-      break;
-    }
+    if (matches.size() == kMaxMatches) break;
     RETURN_IF_ERROR(call.CheckAlive());
     ASSIGN_OR_RETURN(const Snapshot::Text text, snapshot.ReadText(file));
     const std::vector<LineMatch> lines = matcher->Match(*text);
-    for (const LineMatch& line : lines) matches.push_back({file, line});
+    const size_t kept = std::min(lines.size(), kMaxMatches - matches.size());
+    for (size_t i = 0; i < kept; ++i) matches.push_back({file, lines[i]});
     if (!lines.empty()) response.set_files(response.files() + 1);
   }
   std::ranges::stable_sort(matches, {}, [](const FileMatch& match) { return match.at.edits; });
 
   response.set_total(matches.size());
+  response.set_truncated(matches.size() == kMaxMatches);
+  SiteReader reader(snapshot);
   const Range range(request.window(), matches.size());
   for (size_t i = range.begin; i < range.end; ++i) {
-    ASSIGN_OR_RETURN(*response.add_matches(), DescribeMatch(snapshot, matches[i]));
+    ASSIGN_OR_RETURN(*response.add_matches(), DescribeMatch(matches[i], reader));
   }
   return response;
 }

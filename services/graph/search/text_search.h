@@ -9,7 +9,7 @@
 
 namespace codelore::graph {
 
-// Stops after the file that brings the matches to 10,000.
+// Stops at 10,000 matching lines.
 absl::StatusOr<v1::SearchTextResponse> SearchText(const Snapshot& snapshot,
                                                   const v1::SearchTextRequest& request,
                                                   const rpc::CallScope& call);

@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "lib/status/macros.h"
+#include "services/mcp/render/code/hits.h"
+#include "services/mcp/render/code/relations.h"
+#include "services/mcp/tools/code/code_tools.h"
+#include "services/mcp/tools/code/graph_client.h"
+
+namespace codelore::mcp {
+namespace {
+
+constexpr int kDefaultHits = 10;
+
+absl::StatusOr<Answer> Find(ToolCall& call) {
+  const Arguments& arguments = call.arguments();
+  v1::FindSymbolsRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_query(), arguments.Needed("query", "the action \"find\""));
+  ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
+  if (arguments.String("searchScope") == "knowledge") {
+    Answer answer;
+    answer.Add("no knowledge is stored; searchScope \"code\" searches the code");
+    answer.AddMessage(v1::FindSymbolsResponse());
+    return answer;
+  }
+  ASSIGN_OR_RETURN(*request.mutable_scope(), graph.Relative(arguments.String("scope")));
+  request.mutable_window()->set_limit(arguments.Integer("limit", kDefaultHits));
+  ASSIGN_OR_RETURN(v1::FindSymbolsResponse response, graph.Ask(request));
+  Answer answer = RenderSymbols(request, response);
+  answer.AddMessage(std::move(response));
+  return answer;
+}
+
+absl::StatusOr<Answer> Context(ToolCall& call) {
+  const Arguments& arguments = call.arguments();
+  const std::string symbol = arguments.String("symbol", arguments.String("query"));
+  if (symbol.empty() && !arguments.Has("file")) {
+    return absl::InvalidArgumentError("the action \"context\" needs `file` or `symbol`");
+  }
+  ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
+  v1::GetRelationsRequest request;
+  if (arguments.Has("file")) {
+    ASSIGN_OR_RETURN(const std::string path, graph.snapshot().RelativePath(arguments.String("file")));
+    // "./" marks it as a path even if it looks like a name, as "Makefile" does.
+    request.set_symbol(absl::StrCat(path.find_first_of("./") == std::string::npos ? "./" : "", path,
+                                    symbol.empty() ? "" : ":", symbol));
+  } else {
+    ASSIGN_OR_RETURN(*request.mutable_symbol(), graph.Relative(symbol));
+  }
+  const int64_t depth = arguments.Integer("maxDepth", graph.DefaultDepth());
+  const bool with_relations = arguments.Boolean("includeRelationships", true) && depth > 0;
+  request.set_direction(with_relations ? v1::DIRECTION_CONTEXT : v1::DIRECTION_OUTLINE);
+  request.set_depth(depth);
+  *request.mutable_window() = graph.PageWindow();
+  ASSIGN_OR_RETURN(v1::GetRelationsResponse response, graph.Ask(request));
+  Answer answer = RenderRelations(request, response, call.item_budget());
+  answer.AddMessage(std::move(response));
+  return answer;
+}
+
+v1::TextMode ModeOf(const Arguments& arguments) {
+  const std::string mode = arguments.String("mode");
+  if (mode == "regex" || arguments.Boolean("regex", false)) return v1::TEXT_MODE_REGEX;
+  if (mode == "fuzzy" || arguments.Boolean("fuzzy", false)) return v1::TEXT_MODE_FUZZY;
+  return v1::TEXT_MODE_LITERAL;
+}
+
+absl::StatusOr<Answer> Text(ToolCall& call) {
+  const Arguments& arguments = call.arguments();
+  v1::SearchTextRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_query(), arguments.Needed("query", "the action \"text\""));
+  ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
+  ASSIGN_OR_RETURN(*request.mutable_scope(),
+                   graph.Relative(arguments.String("scope", arguments.String("file"))));
+  request.set_mode(ModeOf(arguments));
+  if (arguments.Has("caseSensitive")) {
+    request.set_case_sensitive(arguments.Boolean("caseSensitive", false));
+  }
+  const uint32_t wanted = arguments.Integer("limit", 0);
+  const uint32_t page = graph.PageWindow().limit();
+  request.mutable_window()->set_limit(page == 0 || wanted == 0 ? page + wanted
+                                                               : std::min(page, wanted));
+  ASSIGN_OR_RETURN(v1::SearchTextResponse response, graph.Ask(request));
+  Answer answer = RenderTextMatches(request, response, wanted);
+  answer.AddMessage(std::move(response));
+  return answer;
+}
+
+// The action that the other arguments point to.
+std::string_view ImpliedAction(const Arguments& arguments) {
+  if (arguments.Has("mode") || arguments.Has("regex") || arguments.Has("fuzzy")) return "text";
+  const bool has_subject = arguments.Has("file") || arguments.Has("symbol");
+  return has_subject && !arguments.Has("query") ? "context" : "find";
+}
+
+absl::StatusOr<Answer> RunSearch(ToolCall& call) {
+  const std::string action = call.arguments().String("action", ImpliedAction(call.arguments()));
+  if (action == "context") return Context(call);
+  return action == "text" ? Text(call) : Find(call);
+}
+
+}  // namespace
+
+Tool SearchTool() {
+  using enum ParameterType;
+  return {
+      .name = "search",
+      .title = "Search",
+      .description =
+          "find (default): symbols by name or description. context: the outline and relations of "
+          "a file or symbol. text: matching lines, like grep.",
+      .parameters =
+          {{.name = "action", .choices = {"find", "context", "text"}},
+           {.name = "query", .description = "For find and text"},
+           {.name = "scope", .description = "A path prefix"},
+           {.name = "limit", .type = kInteger, .description = "Default for find: 10", .minimum = 1},
+           {.name = "searchScope", .choices = {"code", "knowledge", "all"}},
+           {.name = "mode", .description = "For text", .choices = {"literal", "regex", "fuzzy"}},
+           {.name = "file", .description = "For context"},
+           {.name = "symbol", .description = "For context"},
+           {.name = "includeRelationships", .type = kBoolean},
+           {.name = "maxDepth", .type = kInteger, .maximum = kMaxDepth},
+           {.name = "caseSensitive",
+            .type = kBoolean,
+            .description = "Default: only if the query has a capital",
+            .hidden = true},
+           {.name = "regex", .type = kBoolean, .description = "As mode regex", .hidden = true},
+           {.name = "fuzzy", .type = kBoolean, .description = "As mode fuzzy", .hidden = true}},
+      .run = RunSearch};
+}
+
+}  // namespace codelore::mcp
