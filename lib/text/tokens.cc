@@ -69,6 +69,12 @@ bool Continues(std::string_view text, size_t at, size_t length) {
   if (absl::ascii_isdigit(current)) {
     return absl::ascii_isdigit(previous) && length < kDigitsPerToken;
   }
+  // Inside a name, a separator mostly goes with the word after it.
+  if (previous == '_' || previous == '.') {
+    return length == 1 && absl::ascii_islower(current) && at + 1 < text.size() &&
+           absl::ascii_islower(text[at + 1]) && IsFamiliarPair(current, text[at + 1]) && at >= 2 &&
+           absl::ascii_isalpha(text[at - 2]);
+  }
   if (previous != ' ') return false;
   // The last space of a run goes with the word or sign after it, and stands alone before a digit.
   if (current == ' ')
@@ -101,8 +107,8 @@ size_t EstimateTokens(std::string_view text) {
 
 std::string_view PrefixWithinTokens(std::string_view text, size_t max_tokens) {
   std::string_view prefix = Utf8Prefix(text, ScanTokens(text, max_tokens).bytes);
-  // A cut inside a run of spaces can leave one more token than the scan counted.
-  while (prefix.ends_with(' ') && EstimateTokens(prefix) > max_tokens) prefix.remove_suffix(1);
+  // A cut can leave one more token than the scan counted, since the scan looks ahead.
+  while (EstimateTokens(prefix) > max_tokens) prefix = Utf8Prefix(prefix, prefix.size() - 1);
   return prefix;
 }
 

@@ -41,7 +41,10 @@ absl::StatusOr<v1::TextMatch> DescribeMatch(const FileMatch& match, SiteReader& 
 }
 
 absl::StatusOr<File> FindOneFile(const Snapshot& snapshot, std::string_view path) {
-  const std::vector<File> files = FilesMeantBy(snapshot, path);
+  std::vector<File> files = FilesMeantBy(snapshot, path);
+  std::erase_if(files, [&](File file) {
+    return file.path() != path && !file.path().ends_with(CleanPath(path));
+  });
   if (files.size() == 1) return files[0];
   const std::string quoted = absl::StrCat("\"", Excerpt(path, kMaxExcerptBytes), "\"");
   if (files.empty()) return absl::NotFoundError(absl::StrCat("no file ", quoted, " is indexed"));
