@@ -36,8 +36,9 @@ class GraphService final : public v1::GraphService::Service {
 
   grpc::Status GetImpact(grpc::ServerContext* context, const v1::GetImpactRequest* request,
                          v1::GetImpactResponse* response) override {
-    const auto answer = [&](const Snapshot& snapshot, const v1::GetImpactRequest& asked)
-        -> absl::StatusOr<v1::GetImpactResponse> {
+    const auto answer =
+        [&](const Snapshot& snapshot,
+            const v1::GetImpactRequest& asked) -> absl::StatusOr<v1::GetImpactResponse> {
       std::shared_ptr<const Snapshot> base;
       if (!asked.base_snapshot().empty()) {
         ASSIGN_OR_RETURN(base, Open(asked.context(), asked.base_snapshot()));

@@ -52,8 +52,8 @@ uint32_t FirstLine(Node node) { return std::max(node.start_line(), 1U); }
 std::vector<std::string_view> LinesOf(Node node, std::string_view text) {
   std::vector<std::string_view> lines;
   LineReader reader(text);
-  for (uint32_t line = FirstLine(node);
-       line <= node.end_line() && lines.size() < kMaxWeighedLines; ++line) {
+  for (uint32_t line = FirstLine(node); line <= node.end_line() && lines.size() < kMaxWeighedLines;
+       ++line) {
     lines.push_back(reader.Line(line));
   }
   return lines;

@@ -169,14 +169,16 @@ class Explorer {
     for (const Hit& entry : First(entries_, kEntriesWithTests)) {
       const WalkOptions options{Way::kBackward, kTestDepth, 1, kMaxHopsPerEntry};
       ASSIGN_OR_RETURN(const Trail trail,
-                       Walk({&entry.node, 1}, options,
-                            [&](Node node) { return EdgesInto(snapshot_, node, kUses); }, call_));
+                       Walk(
+                           {&entry.node, 1}, options,
+                           [&](Node node) { return EdgesInto(snapshot_, node, kUses); }, call_));
       for (const size_t index : trail.BestHops()) {
         const Hop& hop = trail.hops[index];
         if (!hop.far.is_test()) continue;
         const auto [row, is_new] = reaching.try_emplace(hop.far, Row::Of(hop));
         if (is_new) row->second.via = entry.node;
-        const float nearness = 0.3F * entry.score / entries_[0].score / static_cast<float>(hop.depth);
+        const float nearness =
+            0.3F * entry.score / entries_[0].score / static_cast<float>(hop.depth);
         tests.push_back({hop.far, ranking_.ScoreOf(hop.far) + nearness});
       }
     }

@@ -91,7 +91,7 @@ absl::Status WriteGroup(const Share& share, SiteReader& reader, v1::Group& out) 
       relation.set_text(Excerpt(row.node.signature(), kMaxTextBytes));
     } else if (ShowsLine(group.kind, row)) {
       ASSIGN_OR_RETURN(const std::string_view line, reader.Line(row.site.file(), row.line));
- relation.set_text(Excerpt(line, kMaxTextBytes, row.column));
+      relation.set_text(Excerpt(line, kMaxTextBytes, row.column));
     }
   }
   return absl::OkStatus();
@@ -103,7 +103,7 @@ Row Row::Of(const Hop& hop) {
   return {.node = hop.far,
           .site = hop.edge.from,
           .line = hop.edge.line,
-.column = hop.edge.column,
+          .column = hop.edge.column,
           .kind = hop.edge.kind,
           .depth = hop.depth,
           .possible = hop.possible,
@@ -130,8 +130,11 @@ std::vector<Row> UnresolvedCallsOf(const Snapshot& snapshot, Node callee) {
   std::vector<Row> rows;
   for (const UnresolvedSite& site : snapshot.UnresolvedNamed(callee.name())) {
     if (site.guessed) continue;
-    rows.push_back(
-        {.node = site.from, .site = site.from, .line = site.line, .column = site.column, .kind = v1::EDGE_KIND_CALLS});
+    rows.push_back({.node = site.from,
+                    .site = site.from,
+                    .line = site.line,
+                    .column = site.column,
+                    .kind = v1::EDGE_KIND_CALLS});
   }
   SortRows(rows);
   return rows;

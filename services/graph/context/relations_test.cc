@@ -135,8 +135,9 @@ TEST_F(RelationsTest, AnswersForAFewNamesakesAndListsMany) {
 
 TEST_F(RelationsTest, AWalkStopsAtItsLimitAndSaysSo) {
   const auto callers = [&](Node node) { return EdgesInto(*snapshot_, node, kCalls); };
-  ASSERT_OK_AND_ASSIGN(const Trail trail, Walk(snapshot_->NodesNamed("save"),
-                                               {.way = Way::kBackward, .max_hops = 2}, callers, {}));
+  ASSERT_OK_AND_ASSIGN(
+      const Trail trail,
+      Walk(snapshot_->NodesNamed("save"), {.way = Way::kBackward, .max_hops = 2}, callers, {}));
   EXPECT_TRUE(trail.truncated);
   EXPECT_EQ(trail.hops.size(), 2);
 }

@@ -85,7 +85,8 @@ class Tracer {
     for (Edge edge : base_->Incoming(removed, kinds)) {
       const std::optional<Node> from = snapshot_.FindNode(edge.from.id());
       if (!from) continue;
-      edge.line = std::min(edge.line + from->start_line() - edge.from.start_line(), from->end_line());
+      edge.line =
+          std::min(edge.line + from->start_line() - edge.from.start_line(), from->end_line());
       edge.from = *from;
       edges.push_back(edge);
     }
@@ -118,7 +119,8 @@ class Tracer {
   }
 
   absl::Status FollowUses() {
-    ASSIGN_OR_RETURN(Trail trail, WalkBack(change_.symbols, [&](Node node) { return UsesOf(node); }));
+    ASSIGN_OR_RETURN(Trail trail,
+                     WalkBack(change_.symbols, [&](Node node) { return UsesOf(node); }));
     if (change_.is_whole_files) {
       trail.seeds.insert(trail.seeds.end(), change_.files.begin(), change_.files.end());
     }

@@ -80,7 +80,8 @@ TEST_F(ImpactTest, AgainstABaseOnlyEditedSymbolsCount) {
   project_["core.py"] += "    more\n";
   const v1::GetImpactResponse response = Ask(base.get());
   EXPECT_THAT(response.changed_files(), ElementsAre("core.py"));
-  EXPECT_THAT(RowsOf(response.subjects(0), v1::GROUP_KIND_DEPENDENTS), ElementsAre("app.py:9 other"));
+  EXPECT_THAT(RowsOf(response.subjects(0), v1::GROUP_KIND_DEPENDENTS),
+              ElementsAre("app.py:9 other"));
   EXPECT_THAT(response.unjudged_files(), IsEmpty());
 }
 

@@ -107,8 +107,8 @@ class Scorer {
       const float body =
           found.count / LengthFactor(index_.traits(found.symbol).length, kUsualSymbolWords);
       const float container = found.symbol == own_node ? 0.1F : kContainer;
-      const float own = kName * found.name + container * found.container + found.prose +
-                        std::min(body, kMaxBody);
+      const float own =
+          kName * found.name + container * found.container + found.prose + std::min(body, kMaxBody);
       Sums& sums = symbols_[found.symbol];
       sums.score += sought.weight * (Saturate(own + path) - Saturate(path));
       if (!sought.is_joined) sums.name_words += found.name;

@@ -103,8 +103,7 @@ Concepts FindConcepts(const Snapshot& snapshot, const Query& query) {
       }
     }
     Weigh(found, symbols);
-    if (found.forms.empty() && !word.is_joined && !query.is_long() &&
-        WordWeight(word.text) == 1) {
+    if (found.forms.empty() && !word.is_joined && !query.is_long() && WordWeight(word.text) == 1) {
       const std::string& correct = concepts.corrections[word.text] = Correct(snapshot, word.text);
       if (correct.empty()) continue;
       found.forms.push_back(ReadForm(snapshot, TermOf(correct), kCorrectionWeight));

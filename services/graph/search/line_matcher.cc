@@ -38,8 +38,8 @@ class RegexMatcher : public LineMatcher {
     options.set_never_capture(true);
     int id = 0;
     if (filtered_.Add(pattern, options, &id) != RE2::NoError) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "bad regular expression (RE2 syntax): ", Excerpt(RE2(pattern, options).error(), 200)));
+      return absl::InvalidArgumentError(absl::StrCat("bad regular expression (RE2 syntax): ",
+                                                     Excerpt(RE2(pattern, options).error(), 200)));
     }
     filtered_.Compile(&atoms_);
     // These match at the ends of a line that stands alone, but not within its file.
@@ -152,8 +152,8 @@ absl::StatusOr<std::unique_ptr<LineMatcher>> LineMatcher::Create(
   const size_t max_bytes = is_fuzzy ? ApproximateMatcher::kMaxPatternBytes : kMaxPatternBytes;
   if (query.empty()) return absl::InvalidArgumentError("the query is empty");
   if (query.size() > max_bytes) {
-    return absl::InvalidArgumentError(absl::StrCat(is_fuzzy ? "a fuzzy" : "a text",
-                                                   " query may have at most ", max_bytes, " bytes"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        is_fuzzy ? "a fuzzy" : "a text", " query may have at most ", max_bytes, " bytes"));
   }
   if (absl::StrContains(query, '\n')) {
     return absl::InvalidArgumentError("the query has a line break, but lines are matched singly");

@@ -101,8 +101,9 @@ std::vector<Node> NodesInAnyCase(const Snapshot& snapshot, const Parts& parts) {
     if (IsFile(node)) return true;
     const Parts own = SplitName(node.qualified_name());
     return own.size() < parts.size() ||
-           !std::equal(parts.rbegin(), parts.rend(), own.rbegin(),
-                       [](auto left, auto right) { return FoldName(left) == FoldName(right); });
+           !std::equal(
+               parts.rbegin(), parts.rend(), own.rbegin(),
+               [](auto left, auto right) { return FoldName(left) == FoldName(right); });
   });
   return nodes;
 }
@@ -226,8 +227,8 @@ v1::Lookup DescribeLookup(const Snapshot& snapshot, std::string_view symbol,
   const Parts parts = SplitName(symbol);
   if (!matches.empty() || parts.empty()) return lookup;
 
-  const bool is_path = symbol.find('/') != std::string_view::npos &&
-                       symbol.find(':') == std::string_view::npos;
+  const bool is_path =
+      symbol.find('/') != std::string_view::npos && symbol.find(':') == std::string_view::npos;
   const std::string_view name = is_path ? SplitPath(symbol).name : parts.back();
   for (const Node node : NearNames(snapshot, name, is_path)) {
     *lookup.add_suggestions() = Summarize(node);

@@ -18,7 +18,8 @@ class LookupTest : public testing::Test {
     const std::vector<Node> nodes = LookUp(*snapshot_, symbol).value();
     std::vector<std::string> places;
     places.reserve(nodes.size());
-    for (const Node node : nodes) places.push_back(absl::StrCat(node.path(), ":", node.start_line()));
+    for (const Node node : nodes)
+      places.push_back(absl::StrCat(node.path(), ":", node.start_line()));
     return places;
   }
 

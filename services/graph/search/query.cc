@@ -96,7 +96,8 @@ bool HasInnerCapital(std::string_view name) {
 }
 
 std::vector<std::string> ReadNames(std::string_view text) {
-  static constexpr LazyRE2 kName = {R"((`?)([\pL_$][\pL\d_$]*(?:(?:\.|::|#)[\pL_$][\pL\d_$]*)*)(\(?))"};
+  static constexpr LazyRE2 kName = {
+      R"((`?)([\pL_$][\pL\d_$]*(?:(?:\.|::|#)[\pL_$][\pL\d_$]*)*)(\(?))"};
   std::vector<std::string> names;
   std::string_view quote;
   std::string_view name;

@@ -124,7 +124,8 @@ void Link(const Symbols& symbols, std::string_view text, v1::FileGraph& file) {
   for (std::string_view line : LinesOf(text)) {
     ++number;
     int from = file.symbols_size() - 1;
-    while (file.symbols(from).start_line() > number || file.symbols(from).end_line() < number) --from;
+    while (file.symbols(from).start_line() > number || file.symbols(from).end_line() < number)
+      --from;
     if (std::string base; RE2::PartialMatch(line, *kBase, &base)) {
       LinkBase(symbols, from, base, file);
     } else if (absl::ConsumePrefix(&line, "import ")) {

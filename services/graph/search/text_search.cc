@@ -33,8 +33,7 @@ absl::StatusOr<v1::TextMatch> DescribeMatch(const FileMatch& match, SiteReader& 
   v1::TextMatch described;
   described.set_path(match.file.path());
   described.set_line(match.at.line);
-  described.set_text(
-      Excerpt(line, kMaxExcerptBytes, match.at.column));
+  described.set_text(Excerpt(line, kMaxExcerptBytes, match.at.column));
   const Node around = match.file.NodeAt(match.at.line);
   if (!IsFile(around)) described.set_within(around.qualified_name());
   return described;

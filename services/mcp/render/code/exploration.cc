@@ -27,7 +27,8 @@ std::string Mention(const v1::Node& node, std::string_view last_path) {
   return absl::StrCat(node.qualified_name(), " ", path, ":", node.start_line());
 }
 
-void AppendNeighbours(std::string_view label, const google::protobuf::RepeatedPtrField<v1::Node>& nodes,
+void AppendNeighbours(std::string_view label,
+                      const google::protobuf::RepeatedPtrField<v1::Node>& nodes,
                       const v1::Node& entry, std::string& text) {
   if (nodes.empty()) return;
   absl::StrAppend(&text, "\n  ", label, " ",
@@ -72,7 +73,8 @@ std::string PathText(const v1::CallPath& path) {
   std::string text;
   std::string_view last_path;
   for (const v1::Relation& step : path.steps()) {
-    if (!text.empty()) text += step.certainty() == v1::CERTAINTY_POSSIBLE ? " -possible-> " : " -> ";
+    if (!text.empty())
+      text += step.certainty() == v1::CERTAINTY_POSSIBLE ? " -possible-> " : " -> ";
     text += Mention(step.node(), last_path);
     last_path = step.node().path();
   }
@@ -156,7 +158,8 @@ Answer RenderExploration(const v1::ExploreRequest& request, const v1::ExploreRes
   }
   if (!request.with_source()) return answer;
   answer.StartSection("more source:", "entries with source");
-  for (int i = shown; i < response.entries_size(); ++i) answer.Add(SourceEntry(response.entries(i)));
+  for (int i = shown; i < response.entries_size(); ++i)
+    answer.Add(SourceEntry(response.entries(i)));
   return answer;
 }
 

@@ -15,7 +15,8 @@ std::string Under(std::string_view scope) {
 }
 
 std::string SayNoLine(const v1::SearchTextRequest& request) {
-  std::string text = absl::StrCat("no line matches ", Quoted(request.query()), Under(request.scope()));
+  std::string text =
+      absl::StrCat("no line matches ", Quoted(request.query()), Under(request.scope()));
   if (request.mode() == v1::TEXT_MODE_LITERAL &&
       request.query().find_first_of("\\|*+^$[") != std::string::npos) {
     text += " literally; mode \"regex\" reads it as a pattern";
@@ -50,8 +51,9 @@ Answer RenderTextMatches(const v1::SearchTextRequest& request,
                          const v1::SearchTextResponse& response, uint32_t wanted) {
   std::string summary = SayNoLine(request);
   if (response.total() > 0) {
-    summary = absl::StrCat(response.truncated() ? "stopped at the limit, after " : "",
-                           Count(response.total(), "line"), " in ", Count(response.files(), "file"));
+    summary =
+        absl::StrCat(response.truncated() ? "stopped at the limit, after " : "",
+                     Count(response.total(), "line"), " in ", Count(response.files(), "file"));
   }
   const uint32_t listed = wanted == 0 ? response.total() : std::min(wanted, response.total());
   if (listed < response.total()) absl::StrAppend(&summary, "; limit lists the first ", listed);

@@ -81,7 +81,8 @@ std::string Figures(const v1::Node& node) {
 void AddCorrections(const google::protobuf::Map<std::string, std::string>& corrections,
                     Answer& answer) {
   std::vector<std::string> notes;
-  for (const auto& [word, used] : std::map<std::string, std::string>(corrections.begin(), corrections.end())) {
+  for (const auto& [word, used] :
+       std::map<std::string, std::string>(corrections.begin(), corrections.end())) {
     notes.push_back(used.empty() ? absl::StrCat("no indexed code has the word ", Quoted(word))
                                  : absl::StrCat(Quoted(word), " was read as ", Quoted(used)));
   }

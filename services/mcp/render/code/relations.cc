@@ -150,7 +150,8 @@ void AddSubject(const v1::Subject& subject, Answer& answer) {
   if (!node.has_details()) return answer.Add(absl::StrCat(PlaceAndName(node), ": ", summary));
   std::vector<std::string> lines = {absl::StrCat(Headline(node), " [", Figures(node), "]")};
   if (!node.details().decorators().empty()) {
-    lines.push_back("decorators: " + Excerpt(absl::StrJoin(node.details().decorators(), ", "), 200));
+    lines.push_back("decorators: " +
+                    Excerpt(absl::StrJoin(node.details().decorators(), ", "), 200));
   }
   if (!node.details().docstring().empty()) lines.push_back(node.details().docstring());
   if (!summary.empty()) lines.push_back(summary);

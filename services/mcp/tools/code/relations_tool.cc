@@ -45,7 +45,8 @@ Tool RelationsTool() {
   return {
       .name = "relations",
       .title = "Relations",
-      .description = "A symbol's call sites, callees, uses, type hierarchy, or call path to another.",
+      .description =
+          "A symbol's call sites, callees, uses, type hierarchy, or call path to another.",
       .parameters = {{.name = "symbol",
                       .description = "name, Type.name, path, path:name or path:line",
                       .required = true},

@@ -42,7 +42,8 @@ absl::StatusOr<Answer> Context(ToolCall& call) {
   ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
   v1::GetRelationsRequest request;
   if (arguments.Has("file")) {
-    ASSIGN_OR_RETURN(const std::string path, graph.snapshot().RelativePath(arguments.String("file")));
+    ASSIGN_OR_RETURN(const std::string path,
+                     graph.snapshot().RelativePath(arguments.String("file")));
     // "./" marks it as a path even if it looks like a name, as "Makefile" does.
     request.set_symbol(absl::StrCat(path.find_first_of("./") == std::string::npos ? "./" : "", path,
                                     symbol.empty() ? "" : ":", symbol));
