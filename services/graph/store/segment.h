@@ -42,7 +42,8 @@ struct FileRow {
 };
 
 struct NodeRow {
-  enum Flag : uint32_t { kExported = 1, kAsync = 2, kAbstract = 4, kTest = 8, kMember = 16 };
+  // The bits of `flags`.
+  static constexpr uint32_t kExported = 1, kAsync = 2, kAbstract = 4, kTest = 8, kMember = 16;
 
   uint64_t content_hash;
   Slot slot, parent;
