@@ -15,6 +15,11 @@ void Answer::Add(std::string item) {
   sections_.back().items.push_back(Printable(std::move(item)));
 }
 
+void Answer::AddUnfetched(size_t count) {
+  if (sections_.empty()) StartSection("", "lines");
+  sections_.back().unfetched += count;
+}
+
 void Answer::AddData(std::function<void(Json&)> write) { data_.push_back(std::move(write)); }
 
 void Answer::AddData(std::shared_ptr<const google::protobuf::Message> message) {

@@ -26,6 +26,7 @@ class Answer {
     std::string heading;
     std::string noun;
     std::vector<std::string> items;
+    size_t unfetched = 0;
   };
 
   // The heading, unless empty, stands above the section's items on each page that shows any. A
@@ -35,6 +36,10 @@ class Answer {
   // One or more lines, with no newline at the end. They stay together unless they need more than a
   // page. Control characters and bytes that are not UTF-8 are made harmless.
   void Add(std::string item);
+
+  // Ends the section with `count` items that the tool did not fetch, as it may for a first page.
+  // The page stops there at the latest, and counts them as cut.
+  void AddUnfetched(size_t count);
 
   // The fields of the structured form, which `--json` prints and no budget cuts. `write` runs only
   // if that form is asked for, after the tool has returned.

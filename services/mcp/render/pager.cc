@@ -25,6 +25,10 @@ struct Row {
   const Answer::Section* section;
   std::string_view text;
   uint64_t position;
+  // If not 0, the row has no text and stands for so many items.
+  size_t unfetched = 0;
+
+  size_t count() const { return std::max<size_t>(unfetched, 1); }
 };
 
 std::vector<Row> RowsFrom(const Answer& answer, uint64_t start) {
@@ -38,6 +42,7 @@ std::vector<Row> RowsFrom(const Answer& answer, uint64_t start) {
       }
       position += item.size() + 1;
     }
+    if (section.unfetched > 0) rows.push_back({&section, "", position, section.unfetched});
   }
   return rows;
 }
@@ -78,7 +83,7 @@ Body Fill(absl::Span<const Row> rows, size_t room) {
   Body body;
   size_t left = room;
   const Answer::Section* section = nullptr;
-  for (; body.next_row < rows.size(); ++body.next_row) {
+  for (; body.next_row < rows.size() && rows[body.next_row].unfetched == 0; ++body.next_row) {
     const Row& row = rows[body.next_row];
     std::string heading;
     if (std::exchange(section, row.section) != row.section && !section->heading.empty()) {
@@ -105,7 +110,7 @@ std::string CountByNoun(absl::Span<const Row> rows) {
     const std::string_view noun = row.section->noun;
     auto count = std::ranges::find(counts, noun, &std::pair<std::string_view, size_t>::first);
     if (count == counts.end()) count = counts.emplace(count, noun, 0);
-    ++count->second;
+    count->second += row.count();
   }
   return absl::StrJoin(counts, ", ", [](std::string* out, const auto& count) {
     absl::StrAppend(out, count.second, " ", count.first);
@@ -113,7 +118,11 @@ std::string CountByNoun(absl::Span<const Row> rows) {
 }
 
 std::string CutNote(absl::Span<const Row> rest, std::string_view cursor, bool brief) {
-  if (brief) return absl::StrCat("cut: ", rest.size(), " more; cursor=\"", cursor, "\"\n");
+  if (brief) {
+    size_t count = 0;
+    for (const Row& row : rest) count += row.count();
+    return absl::StrCat("cut: ", count, " more; cursor=\"", cursor, "\"\n");
+  }
   return absl::StrCat("cut: ", CountByNoun(rest), "; to go on, add cursor=\"", cursor, "\"\n");
 }
 

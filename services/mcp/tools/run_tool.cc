@@ -66,7 +66,7 @@ ToolResult RunTool(const Tool& tool, std::string_view arguments_json, const Back
   }
   const uint64_t position = cursor.has_value() ? cursor->position : 0;
 
-  ToolCall call(backends, caller, scope, *std::move(arguments), std::move(cursor));
+  ToolCall call(backends, caller, scope, *std::move(arguments), std::move(cursor), form);
   const absl::StatusOr<Answer> answer = tool.run(call);
   if (call.progress().has_value()) return StillIndexing(call);
   if (!answer.ok()) return Failure(answer.status(), call.max_tokens());

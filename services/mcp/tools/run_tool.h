@@ -13,8 +13,6 @@
 
 namespace codelore::mcp {
 
-enum class Form { kText, kTextAndData };
-
 struct ToolResult {
   // If not kOk, `text` says what went wrong.
   absl::StatusCode code = absl::StatusCode::kOk;

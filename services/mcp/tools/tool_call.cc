@@ -55,12 +55,13 @@ absl::StatusOr<std::string> Snapshot::RelativePath(std::string_view path) const 
 }
 
 ToolCall::ToolCall(const Backends& backends, const Caller& caller, rpc::CallScope scope,
-                   Arguments arguments, std::optional<Cursor> cursor)
+                   Arguments arguments, std::optional<Cursor> cursor, Form form)
     : backends_(backends),
       caller_(caller),
       scope_(scope),
       arguments_(std::move(arguments)),
-      cursor_(std::move(cursor)) {}
+      cursor_(std::move(cursor)),
+      form_(form) {}
 
 absl::StatusOr<v1::ResolveRequest> ToolCall::WorktreeRequest() const {
   v1::ResolveRequest request;

@@ -63,11 +63,13 @@ struct Snapshot {
   absl::StatusOr<std::string> RelativePath(std::string_view path) const;
 };
 
+enum class Form { kText, kTextAndData };
+
 class ToolCall {
  public:
   // `backends` and `caller` must outlive the call. `cursor` is set on a later page.
   ToolCall(const Backends& backends, const Caller& caller, rpc::CallScope scope,
-           Arguments arguments, std::optional<Cursor> cursor);
+           Arguments arguments, std::optional<Cursor> cursor, Form form = Form::kText);
 
   const Arguments& arguments() const { return arguments_; }
   const Backends& backends() const { return backends_; }
@@ -92,6 +94,9 @@ class ToolCall {
   // the same on every page. Call it after Resolve, which brings the repository's settings.
   int item_budget() const;
 
+  // If not, the tool may fetch only what could fit, and call Answer::AddUnfetched for the rest.
+  bool needs_all_items() const { return cursor_.has_value() || form_ == Form::kTextAndData; }
+
   // The budget of this page, and of the first.
   int max_tokens() const;
   int first_max_tokens() const;
@@ -107,6 +112,7 @@ class ToolCall {
   rpc::CallScope scope_;
   Arguments arguments_;
   std::optional<Cursor> cursor_;
+  Form form_;
   std::vector<Snapshot> snapshots_;
   std::optional<v1::IndexProgress> progress_;
 };

@@ -1,0 +1,87 @@
+#include "services/mcp/mcp_service.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lib/metrics/metrics.h"
+#include "lib/rpc/status.h"
+#include "lib/status/macros.h"
+#include "lib/text/tokens.h"
+#include "nlohmann/json.hpp"
+#include "proto/v1/mcp.grpc.pb.h"
+#include "services/mcp/tools/projects.h"
+#include "services/mcp/tools/run_tool.h"
+#include "services/mcp/tools/tool_sets.h"
+
+namespace codelore::mcp {
+namespace {
+
+void Count(const Tool& tool, const ToolResult& result) {
+  const std::string name(tool.name);
+  metrics::Counter("codelore_tool_calls_total", "Tool calls, by their status.",
+                   {{"tool", name}, {"code", absl::StatusCodeToString(result.code)}})
+      .Add();
+  metrics::Counter("codelore_tool_tokens_total", "Estimated tokens in answers.", {{"tool", name}})
+      .Add(EstimateTokens(result.text));
+}
+
+class McpService final : public v1::McpService::Service {
+ public:
+  McpService(std::shared_ptr<grpc::Channel> ingest, std::shared_ptr<grpc::Channel> graph,
+             std::filesystem::path projects_file)
+      : projects_(std::move(projects_file)),
+        backends_{std::move(ingest), std::move(graph), &projects_} {}
+
+  grpc::Status ListTools(grpc::ServerContext* /*context*/, const v1::ListToolsRequest* request,
+                         v1::ListToolsResponse* response) override {
+    const auto tools =
+        ToolsOfSets(std::vector<std::string>(request->sets().begin(), request->sets().end()));
+    if (!tools.ok()) return rpc::ToGrpc(tools.status());
+    for (const Tool* tool : *tools) response->add_tools(DumpJson(Describe(*tool)));
+    return grpc::Status::OK;
+  }
+
+  grpc::Status CallTool(grpc::ServerContext* context, const v1::CallToolRequest* request,
+                        v1::CallToolResponse* response) override {
+    return rpc::Reply(Run(*request, rpc::CallScope(context)), response);
+  }
+
+ private:
+  absl::StatusOr<v1::CallToolResponse> Run(const v1::CallToolRequest& request,
+                                           const rpc::CallScope& scope) const {
+    ASSIGN_OR_RETURN(const Tool* tool, FindTool(request.tool()));
+    const Caller caller = {.rights = request.context().rights(),
+                           .worktree = request.worktree(),
+                           .wait_ms = request.wait_ms()};
+    ToolResult result = RunTool(*tool, request.arguments(), backends_, caller, scope,
+                                request.with_data() ? Form::kTextAndData : Form::kText);
+    Count(*tool, result);
+    // A service that is shutting down cancels its calls; its successor can answer.
+    if (result.code == absl::StatusCode::kUnavailable ||
+        result.code == absl::StatusCode::kCancelled) {
+      return absl::UnavailableError(result.text);
+    }
+    v1::CallToolResponse response;
+    response.set_text(std::move(result.text));
+    response.set_error_code(static_cast<int>(result.code));
+    response.set_cursor(std::move(result.cursor));
+    response.set_data(std::move(result.data));
+    if (result.progress.has_value()) *response.mutable_progress() = *result.progress;
+    return response;
+  }
+
+  Projects projects_;
+  const Backends backends_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeMcpService(std::shared_ptr<grpc::Channel> ingest,
+                                              std::shared_ptr<grpc::Channel> graph,
+                                              std::filesystem::path projects_file) {
+  return std::make_unique<McpService>(std::move(ingest), std::move(graph),
+                                      std::move(projects_file));
+}
+
+}  // namespace codelore::mcp
