@@ -3,6 +3,7 @@
 #define CODELORE_SERVICES_INGEST_INGEST_SERVICE_H_
 
 #include <memory>
+#include <string>
 
 namespace grpc {
 class Channel;
@@ -18,6 +19,8 @@ class IngestService {
   struct Options {
     // A process that answers one question and leaves has no use for watchers.
     bool may_watch = true;
+    // Codelore's data folder, which must not be indexed even if it lies in a project.
+    std::string data_folder;
   };
 
   // `graph` reaches a SnapshotService.

@@ -1,0 +1,131 @@
+#include "services/ingest/indexing/linked_snapshot.h"
+
+#include <utility>
+
+#include "absl/synchronization/mutex.h"
+#include "lib/rpc/limits.h"
+#include "lib/status/macros.h"
+#include "services/ingest/languages/registry.h"
+
+namespace codelore::ingest {
+namespace {
+
+// Gathers files from several threads into messages of bounded size.
+class LayerWriter {
+ public:
+  explicit LayerWriter(SnapshotStore::Send send) : send_(send) {}
+
+  absl::Status Add(v1::FileGraph file) {
+    return Append(file.ByteSizeLong(), [&](auto& batch) { *batch.add_files() = std::move(file); });
+  }
+
+  absl::Status Remove(const std::string& path) {
+    return Append(path.size(), [&](auto& batch) { batch.add_removed_paths(path); });
+  }
+
+  absl::Status Finish() {
+    const absl::MutexLock lock(batch_mutex_);
+    return Send(batch_);
+  }
+
+ private:
+  absl::Status Append(size_t bytes, absl::FunctionRef<void(v1::PutSnapshotRequest&)> append) {
+    v1::PutSnapshotRequest full;
+    {
+      const absl::MutexLock lock(batch_mutex_);
+      append(batch_);
+      batch_bytes_ += bytes;
+      if (batch_bytes_ < rpc::kBatchBytes) return absl::OkStatus();
+      batch_bytes_ = 0;
+      full.Swap(&batch_);
+    }
+    return Send(full);
+  }
+
+  absl::Status Send(v1::PutSnapshotRequest& batch) {
+    const absl::MutexLock lock(send_mutex_);
+    return send_(batch);
+  }
+
+  absl::Mutex batch_mutex_;
+  v1::PutSnapshotRequest batch_ ABSL_GUARDED_BY(batch_mutex_);
+  size_t batch_bytes_ ABSL_GUARDED_BY(batch_mutex_) = 0;
+  absl::Mutex send_mutex_;
+  const SnapshotStore::Send send_;
+};
+
+// A skipped file keeps its blob and language, so that its manifest entry can be restored.
+v1::FileGraph SkippedFile(const FileChange& change, const FileLoader& loader) {
+  const FileEntry& entry = *change.entry;
+  v1::FileGraph file;
+  file.set_path(change.path);
+  file.set_skip_reason(loader.SkipReason(change.path, entry));
+  if (entry.refusal == Refusal::kNone) file.set_blob_id(BytesOf(entry.blob));
+  if (entry.language != nullptr) file.set_language(NameOf(*entry.language));
+  return file;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<LinkedSnapshot>> LinkedSnapshot::Restore(
+    const SnapshotStore& store, const std::string& snapshot) {
+  auto restored = std::make_unique<LinkedSnapshot>();
+  std::vector<FileChange> files;
+  RETURN_IF_ERROR(store.ListFiles(snapshot, [&](v1::FileGraph& file) {
+    FileEntry entry{.language = LanguageNamed(file.language()),
+                    .blob = ObjectIdFrom(file.blob_id()),
+                    .refusal = RefusalFor(file.skip_reason())};
+    if (file.skip_reason().empty())
+      entry.measure = {file.loc(), static_cast<uint32_t>(file.size())};
+    files.push_back({file.path(), entry});
+    if (!entry.measure) return absl::OkStatus();
+    return restored->program_.Restore({file.path(), file.blob_id(), entry.language},
+                                      file.link_state());
+  }));
+  restored->manifest_ = Manifest().With(std::move(files));
+  restored->id_ = restored->manifest_.SnapshotId();
+  if (restored->id_ == snapshot) return restored;
+  return absl::FailedPreconditionError("another version of the indexer made the snapshot");
+}
+
+absl::StatusOr<size_t> LinkedSnapshot::Advance(const std::vector<FileChange>& changes,
+                                               FileLoader& loader, const SnapshotStore& store,
+                                               Progress& progress) {
+  Manifest next = manifest_.With(changes);
+  std::string next_id = next.SnapshotId();
+  if (next_id == id_) return 0;
+  size_t linked = 0;
+  RETURN_IF_ERROR(store.PutSnapshot(next_id, id_, [&](SnapshotStore::Send send) -> absl::Status {
+    LayerWriter layer(send);
+    std::vector<SourceFile> changed;
+    std::vector<std::string> removed;
+    for (const FileChange& change : changes) {
+      const auto& [path, entry] = change;
+      if (entry && entry->measure) {
+        changed.push_back({path, std::string(BytesOf(entry->blob)), entry->language});
+        continue;
+      }
+      const FileEntry* old = manifest_.Find(path);
+      if (old != nullptr && old->measure) removed.push_back(path);
+      if (entry) RETURN_IF_ERROR(layer.Add(SkippedFile(change, loader)));
+      if (!entry && old != nullptr) RETURN_IF_ERROR(layer.Remove(path));
+    }
+    progress.Begin(Phase::kLinking, changed.size());
+    const auto emit = [&](const SourceFile& file, v1::FileGraph& graph) {
+      RETURN_IF_ERROR(progress.CheckAlive());
+      const FileEntry::Measure& measure = *next.Find(file.path)->measure;
+      graph.set_loc(measure.lines);
+      graph.set_size(measure.bytes);
+      ++progress.files_done;
+      return layer.Add(std::move(graph));
+    };
+    ASSIGN_OR_RETURN(linked, program_.Update(std::move(changed), removed, loader, emit));
+    progress.phase = Phase::kStoring;
+    return layer.Finish();
+  }));
+  id_ = std::move(next_id);
+  manifest_ = std::move(next);
+  return linked;
+}
+
+}  // namespace codelore::ingest
