@@ -13,7 +13,7 @@
 namespace codelore::ingest {
 
 struct FileFacts;
-class Language;
+struct Language;
 
 // Changes whenever the same files could give another graph. It is part of each snapshot's id and
 // of the key under which facts are cached.

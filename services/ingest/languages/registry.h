@@ -7,7 +7,7 @@
 
 namespace codelore::ingest {
 
-class Language;
+struct Language;
 
 // Judges by the file's name. Null for a file that is only text.
 const Language* LanguageOfPath(std::string_view path);

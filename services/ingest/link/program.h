@@ -24,7 +24,7 @@ namespace codelore::ingest {
 
 struct FileFacts;
 class FileTable;
-class Language;
+struct Language;
 
 // A file that is not skipped.
 struct SourceFile {
@@ -48,7 +48,8 @@ class FactsSource {
 class Program {
  public:
   // Receives a file whose graph is new or has changed, from several threads at once. The graph has
-  // everything but `loc` and `size`, and may be moved from. A failure ends the update.
+  // everything but `loc`, `size` and the end line of its own node, and may be moved from. A failure
+  // ends the update.
   using Emit = absl::FunctionRef<absl::Status(const SourceFile&, v1::FileGraph&)>;
 
   Program();

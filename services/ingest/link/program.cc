@@ -1,0 +1,165 @@
+#include "services/ingest/link/program.h"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
+#include "lib/parallel/parallel_for.h"
+#include "lib/status/macros.h"
+#include "proto/v1/code.pb.h"
+#include "services/ingest/link/dependencies.h"
+#include "services/ingest/link/file_graph.h"
+#include "services/ingest/link/file_table.h"
+#include "services/ingest/link/project.h"
+
+namespace codelore::ingest {
+namespace {
+
+using Entry = FileTable::Entry;
+using DirtyKeys = absl::flat_hash_set<uint32_t>;
+
+// The keys whose answers differ between two versions of a file. Either may be null.
+absl::Status AddDifferences(const File* before, const File* after, FactsSource& source,
+                            std::vector<uint32_t>& dirty) {
+  if (before != nullptr) RETURN_IF_ERROR(before->Load(source));
+  absl::flat_hash_map<uint64_t, uint64_t> old;
+  if (before != nullptr) old = Fingerprints(*before);
+  if (after != nullptr) {
+    for (const auto& [key, fingerprint] : Fingerprints(*after)) {
+      const auto was = old.extract(key);
+      if (!was || was.mapped() != fingerprint) dirty.push_back(ShortKey(key));
+    }
+  }
+  for (const auto& [key, fingerprint] : old) dirty.push_back(ShortKey(key));
+  return absl::OkStatus();
+}
+
+// One path's part in an update. `after.file` is null if the path is removed.
+struct Change {
+  uint64_t file_id = 0;
+  Entry after;
+  std::vector<uint32_t> dirty;
+};
+
+// Applies the changes, and returns the keys that they make dirty.
+absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, FactsSource& source,
+                                FileTable& files) {
+  const bool has_readers = !files.entries().empty();
+  RETURN_IF_ERROR(ParallelFor(changes.size(), [&](size_t i) {
+    Change& change = changes[i];
+    const File* after = change.after.file.get();
+    if (after != nullptr) {
+      RETURN_IF_ERROR(after->Load(source));
+      change.after.state = std::make_shared<const LinkState>(LinkState::OffersOf(*after));
+    }
+    if (!has_readers) return absl::OkStatus();
+    const Entry* before = files.Find(change.file_id);
+    return AddDifferences(before ? before->file.get() : nullptr, after, source, change.dirty);
+  }));
+
+  DirtyKeys dirty;
+  absl::flat_hash_map<uint64_t, bool> had_mark;
+  for (const Change& change : changes) {
+    dirty.insert(change.dirty.begin(), change.dirty.end());
+    for (const Entry* entry : {files.Find(change.file_id), &change.after}) {
+      if (!has_readers || entry == nullptr || entry->file == nullptr) continue;
+      for (const uint64_t mark : FileTable::MarksOf(*entry)) had_mark[mark] = files.HasMark(mark);
+    }
+  }
+  for (const Change& change : changes) {
+    if (change.after.file != nullptr) {
+      files.Put(change.after);
+    } else {
+      files.Remove(change.file_id);
+    }
+  }
+  for (const auto& [mark, had] : had_mark) {
+    if (had != files.HasMark(mark)) dirty.insert(ShortKey(mark));
+  }
+  return dirty;
+}
+
+bool LookedUpAny(const LinkState& state, const DirtyKeys& dirty) {
+  // Whichever side is much smaller is searched for in the other.
+  if (dirty.size() * 8 < state.lookups.size()) {
+    return absl::c_any_of(dirty,
+                          [&](uint32_t key) { return absl::c_binary_search(state.lookups, key); });
+  }
+  return absl::c_any_of(state.lookups, [&](uint32_t key) { return dirty.contains(key); });
+}
+
+// Links the file, and gives `state` the look-ups that it made.
+absl::Status Link(const FileTable& files, const File& file, FactsSource& source, LinkState& state,
+                  v1::FileGraph& graph) {
+  RETURN_IF_ERROR(file.Load(source));
+  WriteNodes(file, graph);
+  if (file.source().language != nullptr) {
+    Project project(files, source, file);
+    WriteEdges(project, graph);
+    RETURN_IF_ERROR(project.status());
+    state.lookups = project.TakeLookups();
+    state.outcome = 0;
+    state.outcome = Hash64(graph.SerializeAsString(), Hash64(state.Encode()));
+  }
+  graph.set_link_state(state.Encode());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Program::Program() : files_(std::make_unique<FileTable>()) {}
+Program::Program(const Program& other) : files_(std::make_unique<FileTable>(*other.files_)) {}
+Program::~Program() = default;
+
+Program& Program::operator=(const Program& other) {
+  if (this != &other) *files_ = *other.files_;
+  return *this;
+}
+
+absl::Status Program::Restore(SourceFile file, std::string_view link_state) {
+  ASSIGN_OR_RETURN(LinkState state, LinkState::Decode(link_state));
+  files_->Put({std::make_shared<const File>(std::move(file), /*is_prelude=*/false),
+               std::make_shared<const LinkState>(std::move(state))});
+  return absl::OkStatus();
+}
+
+absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
+                                       const std::vector<std::string>& removed, FactsSource& source,
+                                       Emit emit) {
+  std::vector<Change> changes;
+  changes.reserve(removed.size() + changed.size());
+  for (const std::string& path : removed) changes.push_back({.file_id = Hash64(path)});
+  for (SourceFile& file : changed) {
+    auto added = std::make_shared<const File>(std::move(file), /*is_prelude=*/false);
+    changes.push_back({.file_id = added->id(), .after = {.file = std::move(added)}});
+  }
+  ASSIGN_OR_RETURN(const DirtyKeys dirty, Apply(changes, source, *files_));
+
+  std::vector<Entry> work;
+  for (Change& change : changes) {
+    if (change.after.file != nullptr) work.push_back(std::move(change.after));
+  }
+  const size_t changed_count = work.size();
+  if (!dirty.empty()) {
+    // A changed file has looked up nothing yet, so none is listed twice.
+    for (const auto& [id, entry] : files_->entries()) {
+      if (LookedUpAny(*entry.state, dirty)) work.push_back(entry);
+    }
+  }
+
+  RETURN_IF_ERROR(ParallelFor(work.size(), [&](size_t i) {
+    Entry& entry = work[i];
+    LinkState state = *entry.state;
+    v1::FileGraph graph;
+    RETURN_IF_ERROR(Link(*files_, *entry.file, source, state, graph));
+    if (i >= changed_count && state.outcome == entry.state->outcome) return absl::OkStatus();
+    entry.state = std::make_shared<const LinkState>(std::move(state));
+    return emit(entry.file->source(), graph);
+  }));
+  for (Entry& entry : work) files_->SetState(*entry.file, std::move(entry.state));
+  return work.size();
+}
+
+}  // namespace codelore::ingest
