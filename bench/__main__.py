@@ -1,0 +1,21 @@
+"""The benchmarks of `./dev bench`. Each takes a folder that holds a repository."""
+
+import argparse
+import sys
+
+from bench.accuracy import command as accuracy
+
+BENCHMARKS = {"accuracy": accuracy}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    commands = parser.add_subparsers(dest="benchmark", required=True)
+    for name, module in BENCHMARKS.items():
+        module.add_arguments(commands.add_parser(name, help=module.__doc__))
+    arguments = parser.parse_args()
+    status: int = BENCHMARKS[arguments.benchmark].run(arguments)
+    return status
+
+
+sys.exit(main())
