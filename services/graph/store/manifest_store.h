@@ -35,8 +35,12 @@ class ManifestStore {
 
   // Holds the snapshot, and tells whether it is stored.
   absl::StatusOr<bool> Hold(std::string_view snapshot);
-  // NOT_FOUND if the snapshot is not stored. Hold it first in order to read its files.
+  // NOT_FOUND if the snapshot is not stored. Its files can be read only while it is held or named.
   absl::StatusOr<ManifestChain> Chain(std::string_view snapshot);
+  absl::StatusOr<ManifestChain> HoldChain(std::string_view snapshot) {
+    leases_.Hold(KeyFor(snapshot));
+    return Chain(snapshot);
+  }
   // Every manifest as stored, which for a large one means with parts in place of entries.
   absl::StatusOr<std::vector<stored::Manifest>> List() const;
   absl::StatusOr<size_t> Count() const;

@@ -18,7 +18,7 @@ namespace codelore::graph {
 enum class Space : char {
   kSegments = 'c',   // A base's fingerprint and a section. A cache, written without the journal.
   kUpkeep = 'k',     // Nothing. When this replica last collected; written without the journal.
-  kLineage = 'l',    // A LineageStep's subject and time.
+  kLineage = 'l',    // A LineageStep's subject, time and symbol.
   kManifests = 'm',  // A snapshot's id.
   kObjects = 'o',    // An object's kind and key.
   kRefs = 'r',       // The bitemporal table of refs.

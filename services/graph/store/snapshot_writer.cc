@@ -12,8 +12,7 @@ namespace codelore::graph {
 namespace {
 
 absl::StatusOr<ManifestChain> ShortChainOf(ManifestStore& manifests, std::string_view snapshot) {
-  RETURN_IF_ERROR(manifests.Hold(snapshot).status());
-  ASSIGN_OR_RETURN(ManifestChain chain, manifests.Chain(snapshot));
+  ASSIGN_OR_RETURN(ManifestChain chain, manifests.HoldChain(snapshot));
   if (chain.manifests.size() < SnapshotWriter::kMaxChainLength) return chain;
   RETURN_IF_ERROR(manifests.Reparent(chain, chain.manifests.size() - 1));
   return manifests.Chain(snapshot);

@@ -1,0 +1,38 @@
+#include "services/graph/backend/backend.h"
+
+#include <utility>
+
+#include "services/graph/backend/graph_data.h"
+#include "services/graph/backend/services.h"
+
+namespace codelore::graph {
+namespace {
+
+class EmbeddedBackend final : public Backend {
+ public:
+  explicit EmbeddedBackend(std::unique_ptr<GraphData> data)
+      : data_(std::move(data)),
+        upkeep_(&data_->store(), Retention()),
+        snapshot_service_(NewSnapshotService(&data_->store(), &upkeep_)),
+        history_service_(NewHistoryService(&data_->store())) {}
+
+  SnapshotSource& snapshots() override { return data_->store(); }
+  std::vector<grpc::Service*> services() override {
+    return {snapshot_service_.get(), history_service_.get()};
+  }
+
+ private:
+  const std::unique_ptr<GraphData> data_;
+  Upkeep upkeep_;
+  const std::unique_ptr<grpc::Service> snapshot_service_;
+  const std::unique_ptr<grpc::Service> history_service_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(const std::filesystem::path& folder) {
+  ASSIGN_OR_RETURN(std::unique_ptr<GraphData> data, GraphData::Open(folder));
+  return std::make_unique<EmbeddedBackend>(std::move(data));
+}
+
+}  // namespace codelore::graph

@@ -1,0 +1,45 @@
+// The graph service's data in one folder: the database, its embedded journal, and the store.
+#ifndef CODELORE_SERVICES_GRAPH_BACKEND_GRAPH_DATA_H_
+#define CODELORE_SERVICES_GRAPH_BACKEND_GRAPH_DATA_H_
+
+#include <filesystem>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "absl/time/clock.h"
+#include "lib/storage/database.h"
+#include "lib/storage/journal.h"
+#include "services/graph/store/store.h"
+
+namespace codelore::graph {
+
+// Raise it with any change to keys or stored messages that an older build would misread.
+inline constexpr int kFormatVersion = 1;
+
+struct GraphDataOptions {
+  MemoryBudget memory;
+  storage::EmbeddedJournal::Clock clock = absl::Now;
+  // As in storage::DatabaseOptions.
+  rocksdb::Env* env = nullptr;
+};
+
+class GraphData {
+ public:
+  // Fails like storage::Database::Open.
+  static absl::StatusOr<std::unique_ptr<GraphData>> Open(const std::filesystem::path& folder,
+                                                         const GraphDataOptions& options = {});
+
+  Store& store() { return store_; }
+
+ private:
+  GraphData(std::unique_ptr<storage::Database> database, storage::Replica replica,
+            const GraphDataOptions& options);
+
+  const std::unique_ptr<storage::Database> database_;
+  storage::EmbeddedJournal journal_;
+  Store store_;
+};
+
+}  // namespace codelore::graph
+
+#endif  // CODELORE_SERVICES_GRAPH_BACKEND_GRAPH_DATA_H_

@@ -1,0 +1,98 @@
+#include "services/graph/backend/upkeep.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/log/log.h"
+#include "services/graph/catalog/ref_catalog.h"
+#include "services/graph/history/lineage.h"
+#include "services/graph/store/collector.h"
+
+namespace codelore::graph {
+namespace {
+
+constexpr absl::Duration kTick = absl::Seconds(30);
+
+absl::Status NoteCollection(const Partition& partition) {
+  stored::Moment moment;
+  moment.set_time(absl::ToUnixMicros(partition.clock()));
+  storage::Transaction transaction(partition.database);
+  transaction.Put(partition.key(Space::kUpkeep), moment.SerializeAsString());
+  return partition.database->Write(transaction, storage::Durability::kBuffered);
+}
+
+}  // namespace
+
+absl::Status ExpireAndCollect(Repository& repository, const Retention& retention) {
+  const Cutoffs cutoffs = retention.CutoffsAt(repository.partition.clock());
+  RefCatalog refs(&repository);
+  ASSIGN_OR_RETURN(const std::vector<RefCatalog::Step> steps, refs.ExpiringSteps(cutoffs));
+  for (const RefCatalog::Step& step : steps) RETURN_IF_ERROR(RecordLineage(repository, step));
+  RETURN_IF_ERROR(refs.Expire(cutoffs));
+  ASSIGN_OR_RETURN(Roots roots, refs.NamedSnapshots());
+  roots.checkouts_since = absl::FromUnixMicros(cutoffs.checkouts_unused_since());
+  return CollectGarbage(repository, roots);
+}
+
+absl::Status CollectIfDue(Repository& repository, const Retention& retention) {
+  const Partition& partition = repository.partition;
+  ASSIGN_OR_RETURN(const auto last,
+                   partition.database->GetMessage<stored::Moment>(partition.key(Space::kUpkeep)));
+  // A new repository has nothing to collect yet.
+  if (!last) return NoteCollection(partition);
+  const absl::Duration since = partition.clock() - absl::FromUnixMicros(last->time());
+  if (absl::AbsDuration(since) < kCollectionPeriod) return absl::OkStatus();
+  // Noted first, so that a collection that keeps failing is not tried at every tick.
+  RETURN_IF_ERROR(NoteCollection(partition));
+  return ExpireAndCollect(repository, retention);
+}
+
+Upkeep::Upkeep(Store* store, Retention retention)
+    : store_(*store), retention_(retention), thread_([this] { Run(); }) {}
+
+Upkeep::~Upkeep() { stopping_.Notify(); }
+
+void Upkeep::RefMoved(std::string_view repository, std::string_view ref,
+                      std::string_view snapshot) {
+  const absl::MutexLock lock(mutex_);
+  moves_[std::pair<std::string, std::string>(repository, ref)] = {std::string(snapshot), true};
+}
+
+void Upkeep::Run() {
+  while (!stopping_.WaitForNotificationWithTimeout(kTick)) {
+    RebaseRestingRefs();
+    CollectAllDue();
+  }
+  CollectAllDue();
+}
+
+void Upkeep::RebaseRestingRefs() {
+  std::vector<std::pair<std::string, std::string>> resting;
+  {
+    const absl::MutexLock lock(mutex_);
+    absl::erase_if(moves_, [&](auto& entry) {
+      auto& [ref, move] = entry;
+      if (std::exchange(move.is_fresh, false)) return false;
+      resting.emplace_back(ref.first, move.snapshot);
+      return true;
+    });
+  }
+  for (const auto& [repository, snapshot] : resting) {
+    const absl::Status status = RebaseIfWorthwhile(store_.repository(repository), snapshot);
+    LOG_IF(WARNING, !status.ok()) << "Cannot make a base of " << snapshot << ": " << status;
+  }
+}
+
+void Upkeep::CollectAllDue() {
+  const absl::StatusOr<std::vector<std::string>> repositories = store_.ListRepositories();
+  if (!repositories.ok()) {
+    LOG(WARNING) << "Cannot list repositories: " << repositories.status();
+    return;
+  }
+  for (const std::string& id : *repositories) {
+    const absl::Status status = CollectIfDue(store_.repository(id), retention_);
+    LOG_IF(WARNING, !status.ok()) << "Cannot collect in " << id << ": " << status;
+  }
+}
+
+}  // namespace codelore::graph
