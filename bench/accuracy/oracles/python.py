@@ -114,8 +114,6 @@ def call_sites(root: Path) -> Iterator[CallSite]:
             continue
         lines = lines_of(file)
         document = {"uri": file.as_uri()}
-        opened = {**document, "languageId": "python", "version": 1, "text": "\n".join(lines)}
-        pyright.send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
         for callee in callees(parse(file)):
             line = callee.end_lineno or callee.lineno
             before = lines[line - 1].encode()[: callee.end_col_offset].decode(errors="replace")
@@ -124,6 +122,5 @@ def call_sites(root: Path) -> Iterator[CallSite]:
             name = callee.id if isinstance(callee, ast.Name) else callee.attr
             site = CallSite(str(path), line, name, is_method=isinstance(callee, ast.Attribute))
             yield judge(root, site, pyright.ask("textDocument/definition", question) or [])
-        pyright.send({"method": "textDocument/didClose", "params": {"textDocument": document}})
     pyright.process.kill()
     pyright.process.wait()
