@@ -106,9 +106,9 @@ class Tracer {
   absl::StatusOr<std::vector<Sighting>> FindInPast(const NamePattern& pattern) {
     std::vector<Sighting> found;
     for (size_t step = states_.size() - 1; step > 0; --step) {
-      ASSIGN_OR_RETURN(const std::optional<Comparison> comparison, Compare(step, std::nullopt));
-      for (const Match& match : comparison->matches()) {
-        const std::optional<v1::SymbolChange> change = comparison->Describe(match);
+      ASSIGN_OR_RETURN(const Comparison comparison, Compare(step, std::nullopt));
+      for (const Match& match : comparison.matches()) {
+        const std::optional<v1::SymbolChange> change = comparison.Describe(match);
         if (!change || !match.before || !pattern.Matches(change->before()) ||
             (match.after && pattern.Matches(change->after()))) {
           continue;
@@ -122,14 +122,13 @@ class Tracer {
     return found;
   }
 
-  // Nothing if `only_if_edited` names a file that the step leaves alone.
-  absl::StatusOr<std::optional<Comparison>> Compare(
-      size_t step, std::optional<std::string_view> only_if_edited) {
+  // Empty if `only_if_edited` names a file that the step leaves alone.
+  absl::StatusOr<Comparison> Compare(size_t step, std::optional<std::string_view> only_if_edited) {
     RETURN_IF_ERROR(scope_.CheckAlive());
     ASSIGN_OR_RETURN(const auto before, repository_.manifests.Chain(states_[step - 1]->snapshot()));
     ASSIGN_OR_RETURN(const auto after, repository_.manifests.Chain(states_[step]->snapshot()));
     if (only_if_edited && !IsEdited({before.Find(*only_if_edited), after.Find(*only_if_edited)})) {
-      return std::nullopt;
+      return Comparison::Of(repository_, {});
     }
     return Comparison::Of(repository_, EditedFiles(before, after));
   }
@@ -137,12 +136,12 @@ class Tracer {
   // Moves `symbol` across a step in either direction, and logs any change. False if the other side
   // does not have it.
   absl::StatusOr<bool> Cross(size_t step, bool forward, v1::NodeSummary& symbol) {
-    ASSIGN_OR_RETURN(const std::optional<Comparison> comparison, Compare(step, symbol.path()));
-    if (!comparison) return true;
+    ASSIGN_OR_RETURN(const Comparison comparison, Compare(step, symbol.path()));
+    if (comparison.matches().empty()) return true;
     const Match* match =
-        forward ? comparison->FindBefore(symbol.id()) : comparison->FindAfter(symbol.id());
+        forward ? comparison.FindBefore(symbol.id()) : comparison.FindAfter(symbol.id());
     if (match == nullptr) return false;
-    if (const auto change = comparison->Describe(*match)) AddEntry(step, *change);
+    if (const auto change = comparison.Describe(*match)) AddEntry(step, *change);
     const Declaration other = forward ? match->after : match->before;
     if (other) symbol = Summarize(*other.symbol, other.file->graph.path());
     return static_cast<bool>(other);
