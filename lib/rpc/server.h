@@ -26,6 +26,8 @@ struct ServerOptions {
   std::string address;
 };
 
+class Activity;
+
 // Serves with health checks, reflection, the size limit of limits.h, and metrics for each method.
 // It has no transport security, so the address must be one that only trusted callers can reach.
 class Server {
@@ -36,12 +38,16 @@ class Server {
 
   std::shared_ptr<grpc::Channel> InProcessChannel();
 
+  // The time since the last call to one of our services ended; zero while one runs.
+  absl::Duration IdleFor() const;
+
   // Refuses new calls, cancels those that outlast `grace`, and waits for all handlers to return.
   void Shutdown(absl::Duration grace);
 
  private:
-  explicit Server(std::unique_ptr<grpc::Server> server);
+  Server(std::unique_ptr<Activity> activity, std::unique_ptr<grpc::Server> server);
 
+  std::unique_ptr<Activity> activity_;
   std::unique_ptr<grpc::Server> server_;
 };
 

@@ -37,7 +37,8 @@ std::vector<Row> RowsFrom(const Answer& answer, uint64_t start) {
   for (const Answer::Section& section : answer.sections()) {
     for (const std::string_view item : section.items) {
       if (position + item.size() >= start) {
-        const uint64_t shown = start > position ? start - position : 0;
+        uint64_t shown = start > position ? start - position : 0;
+        while (shown < item.size() && (item[shown] & 0xC0) == 0x80) ++shown;  // Inside a character.
         rows.push_back({&section, item.substr(shown), position + shown});
       }
       position += item.size() + 1;

@@ -1,0 +1,34 @@
+// The commands. Each file of this folder defines a few that belong together.
+#ifndef CODELORE_CLI_COMMANDS_COMMANDS_H_
+#define CODELORE_CLI_COMMANDS_COMMANDS_H_
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace codelore::cli {
+
+// explore, search, relations, impact, call
+std::vector<Command> QuestionCommands();
+// diff, mark, log
+std::vector<Command> HistoryCommands();
+// export, import
+std::vector<Command> TransferCommands();
+// index, status, stop
+std::vector<Command> UpkeepCommands();
+Command McpCommand();
+
+// In the order of --help.
+inline std::vector<Command> AllCommands() {
+  std::vector<Command> all;
+  for (const std::vector<Command>& group :
+       {QuestionCommands(), std::vector{McpCommand()}, HistoryCommands(), TransferCommands(),
+        UpkeepCommands()}) {
+    all.insert(all.end(), group.begin(), group.end());
+  }
+  return all;
+}
+
+}  // namespace codelore::cli
+
+#endif  // CODELORE_CLI_COMMANDS_COMMANDS_H_

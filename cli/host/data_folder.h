@@ -1,0 +1,40 @@
+// Where the data lives, and what the folder holds:
+//
+//   store/       the graph service's database
+//   projects     the configured projects
+//   lock         held by the one process that has the store open
+//   daemon.log   what the background process printed
+//
+// Nothing in it names the folder itself, so it can be moved or copied.
+#ifndef CODELORE_CLI_HOST_DATA_FOLDER_H_
+#define CODELORE_CLI_HOST_DATA_FOLDER_H_
+
+#include <filesystem>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace codelore::cli {
+
+inline constexpr const char* kStoreName = "store";
+inline constexpr const char* kProjectsName = "projects";
+inline constexpr const char* kLockName = "lock";
+inline constexpr const char* kLogName = "daemon.log";
+
+// The root of the git checkout that `folder` is in.
+std::optional<std::filesystem::path> FindCheckout(const std::filesystem::path& folder);
+
+// $CODELORE_DATA_DIR, else $XDG_DATA_HOME/codelore, else ~/.local/share/codelore.
+absl::StatusOr<std::filesystem::path> UserDataFolder();
+
+// The .codelore of the project that `folder` is in. A repository may have brought its own, so one
+// with symbolic links is refused.
+absl::StatusOr<std::filesystem::path> LocalDataFolder(const std::filesystem::path& folder);
+
+// Makes the folder, for its owner only and ignored by git, unless it is there.
+absl::Status CreateDataFolder(const std::filesystem::path& folder);
+
+}  // namespace codelore::cli
+
+#endif  // CODELORE_CLI_HOST_DATA_FOLDER_H_

@@ -1,0 +1,109 @@
+#include "cli/host/host.h"
+
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
+#include "absl/memory/memory.h"
+#include "cli/host/data_folder.h"
+#include "cli/host/platform.h"
+#include "cli/host/process.pb.h"
+#include "cli/host/process_service.h"
+#include "grpcpp/impl/service_type.h"
+#include "lib/encoding/file_name.h"
+#include "lib/status/macros.h"
+#include "services/graph/graph_service.h"
+#include "services/mcp/mcp_service.h"
+#include "services/mcp/version.h"
+
+namespace codelore::cli {
+namespace {
+
+constexpr absl::Duration kGrace = absl::Seconds(5);
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Host>> Host::Start(FolderLock lock, const HostOptions& options) {
+  auto host = absl::WrapUnique(new Host(std::move(lock), /*background=*/options.stop != nullptr));
+  RETURN_IF_ERROR(host->StartInnerServers(options));
+  RETURN_IF_ERROR(host->StartOuterServer(options));
+  return host;
+}
+
+Host::Host(FolderLock lock, bool background) : lock_(std::move(lock)), background_(background) {}
+
+Host::~Host() {
+  // A background process was told to leave, and does not wait for indexing. A command that is done
+  // lets the calls of others finish if it can.
+  if (ingest_ != nullptr && background_) ingest_->Stop();
+  if (outer_server_ != nullptr) outer_server_->Shutdown(kGrace);
+  if (ingest_ != nullptr) ingest_->Stop();
+  if (!socket_.empty()) unlink(socket_.c_str());
+}
+
+absl::Status Host::StartInnerServers(const HostOptions& options) {
+  ASSIGN_OR_RETURN(backend_, graph::Backend::Open(lock_.folder() / kStoreName));
+  graph_service_ = graph::MakeGraphService(backend_->snapshots());
+  std::vector<grpc::Service*> services = backend_->services();
+  services.push_back(graph_service_.get());
+  ASSIGN_OR_RETURN(graph_server_, rpc::Server::Start({.services = services}));
+
+  ingest_ = ingest::IngestService::Create(
+      graph_server_->InProcessChannel(),
+      {.may_watch = options.may_watch, .data_folder = lock_.folder()});
+  ASSIGN_OR_RETURN(ingest_server_, rpc::Server::Start({.services = {ingest_->service()}}));
+  return absl::OkStatus();
+}
+
+absl::Status Host::StartOuterServer(const HostOptions& options) {
+  mcp_service_ =
+      mcp::MakeMcpService(ingest_server_->InProcessChannel(), graph_server_->InProcessChannel(),
+                          lock_.folder() / kProjectsName);
+  const auto describe = [this, metrics_port = options.metrics_port] {
+    if (background_) ExitIfFolderIsGone();  // The caller may have come through the moved folder.
+    host::DescribeResponse self;
+    self.set_pid(getpid());
+    self.set_background(background_);
+    self.set_version(mcp::kVersion);
+    self.set_binary_time(OwnBinaryTime());
+    self.set_data_folder(EscapeFileName(lock_.folder().native()));
+    self.set_socket(socket_);
+    self.set_metrics_port(metrics_port);
+    return self;
+  };
+  process_service_ = MakeProcessService(describe, options.stop);
+
+  rpc::ServerOptions outer = {
+      .services = backend_->services(),
+      .health_names = {"codelore.v1.McpService", "codelore.v1.IngestService",
+                       "codelore.v1.GraphService", "codelore.v1.HistoryService",
+                       "codelore.v1.SnapshotService"}};
+  outer.services.insert(outer.services.end(), {graph_service_.get(), ingest_->service(),
+                                               mcp_service_.get(), process_service_.get()});
+  const absl::Status listening = [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(socket_, lock_.PrepareSocketPath());
+    rpc::ServerOptions with_socket = outer;
+    with_socket.address = "unix:" + socket_;
+    ASSIGN_OR_RETURN(outer_server_, rpc::Server::Start(with_socket));
+    chmod(socket_.c_str(), S_IRUSR | S_IWUSR);
+    return absl::OkStatus();
+  }();
+  if (listening.ok() || background_) return listening;
+  socket_.clear();
+  ASSIGN_OR_RETURN(outer_server_, rpc::Server::Start(outer));
+  return absl::OkStatus();
+}
+
+absl::Duration Host::IdleFor() const {
+  return ingest_->Busy() ? absl::ZeroDuration() : outer_server_->IdleFor();
+}
+
+bool Host::Reachable() const { return access(socket_.c_str(), F_OK) == 0; }
+
+void Host::ExitIfFolderIsGone() const {
+  if (lock_.InPlace()) return;
+  unlink(socket_.c_str());
+  std::_Exit(EXIT_SUCCESS);
+}
+
+}  // namespace codelore::cli
