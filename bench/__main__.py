@@ -3,9 +3,11 @@
 import argparse
 import sys
 
+from bench import freshness, replay, speed
 from bench.accuracy import command as accuracy
+from bench.processes import adopt_orphans
 
-BENCHMARKS = {"accuracy": accuracy}
+BENCHMARKS = {"speed": speed, "freshness": freshness, "replay": replay, "accuracy": accuracy}
 
 
 def main() -> int:
@@ -14,6 +16,7 @@ def main() -> int:
     for name, module in BENCHMARKS.items():
         module.add_arguments(commands.add_parser(name, help=module.__doc__))
     arguments = parser.parse_args()
+    adopt_orphans()
     status: int = BENCHMARKS[arguments.benchmark].run(arguments)
     return status
 
