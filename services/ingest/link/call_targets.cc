@@ -50,6 +50,12 @@ class TargetFinder {
   }
 
   void AddConstruction(ValuePtr type, bool is_named) {
+    // In a language without constructors, a type is called only to convert a value to it.
+    if (call_->kind == ExprKind::kCall && call_.file->semantics().rules().constructor.empty()) {
+      outcome_.constructed = type->decl.node();
+      outcome_.may_be_local = true;
+      return;
+    }
     const ValuePtr constructors = resolver_.Constructors(type, call_);
     const bool names_constructor =
         constructors != nullptr && type->decl.file->semantics().rules().calls_name_constructor;
