@@ -108,10 +108,14 @@ def judge(root: Path, site: CallSite, locations: list[dict[str, Any]]) -> CallSi
 
 def call_sites(root: Path) -> Iterator[CallSite]:
     pyright = Pyright(root)
-    for file in sorted(root.rglob("*.py")):
+    files = sorted(file for file in root.rglob("*.py") if "/." not in f"/{file.relative_to(root)}")
+    # Opening a file discards what Pyright has inferred, so all are opened before any question.
+    for file in files:
+        text = "\n".join(lines_of(file))
+        opened = {"uri": file.as_uri(), "languageId": "python", "version": 1, "text": text}
+        pyright.send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
+    for file in files:
         path = file.relative_to(root)
-        if any(part.startswith(".") for part in path.parts):
-            continue
         lines = lines_of(file)
         document = {"uri": file.as_uri()}
         for callee in callees(parse(file)):

@@ -32,6 +32,8 @@ ExprRef ParameterAt(ValuePtr function, size_t position) {
 ExprRef ParameterFor(ValuePtr function, ExprRef call, size_t argument) {
   const ExprRef given = call.At(call.items()[argument]);
   if (given->kind != ExprKind::kNamedArgument) return ParameterAt(function, argument);
+  // Without a name it is a trailing lambda, which goes to the last parameter.
+  if (given->name == 0) return ParameterAt(function, function->decl->parameters.size - 1);
   return FindParameter(function, [&](ExprRef parameter, size_t) {
     return parameter.name().hash == given.name().hash;
   });

@@ -79,7 +79,12 @@ class EdgeWriter {
   }
 
   void WriteUnresolved(const Use& use, ExprRef callee) {
-    while (callee->kind == ExprKind::kApply) callee = callee.target();
+    // A language may wrap a name in an operation of the same name.
+    while (callee->kind == ExprKind::kApply ||
+           (callee->kind == ExprKind::kSpecial && callee->name != 0 &&
+            callee->name == callee.target()->name)) {
+      callee = callee.target();
+    }
     if (callee.name().text.empty() || IsVariableOfFunction(callee)) return;
     v1::UnresolvedCall& call = *graph_.add_unresolved();
     call.set_from(use.function);
