@@ -11,7 +11,7 @@ namespace codelore::graph {
 namespace {
 
 constexpr size_t kCandidates = 80;
-constexpr size_t kMaxEntries = 30;
+constexpr size_t kMaxEntries = 20;
 constexpr float kNeighbourShare = 0.15F;
 constexpr float kSameFileInQuestion = 0.95F;
 constexpr float kSameFileInReport = 0.85F;

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "lib/text/words.h"
 #include "re2/re2.h"
 #include "services/graph/search/vocabulary.h"
@@ -20,6 +22,8 @@ constexpr size_t kMaxWords = 1000;
 constexpr size_t kMaxMentions = 100;
 constexpr size_t kMaxNameWords = 6;
 constexpr size_t kMaxNameBytes = 200;
+
+constexpr std::string_view kPythonTraceback = "Traceback (most recent call last)";
 
 constexpr float kPairWeight = 0.5F;
 constexpr float kTitleWeight = 3;
@@ -76,7 +80,7 @@ class WordCounter {
 // The first of several lines is taken for a title.
 std::string_view TitleOf(std::string_view text) {
   const std::string_view line = text.substr(0, text.find('\n'));
-  return line.size() < text.size() && !line.starts_with("Traceback") ? line : "";
+  return line.size() < text.size() ? line : "";
 }
 
 void ReadWords(std::string_view text, Query& query) {
@@ -113,27 +117,32 @@ std::vector<std::string> ReadNames(std::string_view text) {
 }
 
 // Knows the frames of Python (`File "a.py", line 3, in f`) and of JavaScript, Go, Java and most
-// compilers (`at f (a.js:3:9)`, `a.go:3`).
-std::vector<Query::Place> ReadPlaces(std::string_view text) {
+// compilers (`at f (a.js:3:9)`, `a.go:3`). Returns the text without its frames, whose folders and
+// outer functions would otherwise outweigh the words that describe the problem.
+std::string TakePlaces(std::string_view text, std::vector<Query::Place>& places) {
   static constexpr LazyRE2 kPlace = {
-      R"((?:at (?:async |new )?([\w$.<>]+) ?\()?([\w@~+./\\-]*\w\.[A-Za-z]\w{0,5})\b)"
-      R"((?:(?:", line |:|#L)(\d+)(?:, in (\w+))?)?)"};
-  const bool is_innermost_last = absl::StrContains(text, "most recent call last");
-  std::vector<Query::Place> places;
+      R"(((?:File "|at (?:async |new )?([\w$.<>]+) ?\()?(?:[A-Z]:)?)"
+      R"(([\w@~+./\\-]*\w\.[A-Za-z]\w{0,5})\b(?:(?:", line |:|#L)(\d+)(?:, in (\w+))?)?))"};
+  const bool is_innermost_last = absl::StrContains(text, kPythonTraceback);
+  std::string rest;
+  std::string_view whole;
   std::string_view caller;
   std::string_view path;
   std::string_view line;
   std::string_view function;
-  while (RE2::FindAndConsume(&text, *kPlace, &caller, &path, &line, &function)) {
-    Query::Place place{.path = std::string(path)};
-    if (!absl::SimpleAtoi(line, &place.line)) place.line = 0;
+  const char* copied = text.data();
+  while (RE2::FindAndConsume(&text, *kPlace, &whole, &caller, &path, &line, &function)) {
+    Query::Place& place = places.emplace_back(std::string(path));
     place.function = function.empty() ? caller.substr(caller.rfind('.') + 1) : function;
-    places.push_back(std::move(place));
+    if (!absl::SimpleAtoi(line, &place.line)) place.line = 0;
+    if (line.empty()) continue;
+    rest.append(std::exchange(copied, text.data()), whole.data());
   }
+  rest.append(copied, text.data() + text.size());
   if (is_innermost_last) std::ranges::reverse(places);
   std::ranges::stable_partition(places, [](const Query::Place& place) { return place.line > 0; });
   if (places.size() > kMaxMentions) places.resize(kMaxMentions);
-  return places;
+  return absl::StrReplaceAll(rest, {{kPythonTraceback, ""}});
 }
 
 bool Mentions(const Query& query, std::initializer_list<std::string_view> words) {
@@ -152,13 +161,13 @@ absl::StatusOr<Query> ParseQuery(std::string_view text) {
         absl::StrCat("the query is longer than ", kMaxQueryBytes, " bytes"));
   }
   Query query;
-  ReadWords(text, query);
+  const std::string prose = TakePlaces(text, query.places);
+  ReadWords(prose, query);
   const bool is_one_token = std::ranges::none_of(text, absl::ascii_isspace);
   if (text.size() <= kMaxNameBytes && (is_one_token || query.word_count <= kMaxNameWords)) {
     query.as_name = text;
   }
-  if (!is_one_token) query.names = ReadNames(text);
-  if (absl::StrContains(text, '.')) query.places = ReadPlaces(text);
+  if (!is_one_token) query.names = ReadNames(prose);
   query.wants_tests = Mentions(query, {"test", "tests", "tested", "spec", "fixture", "fixtures"});
   query.wants_documents = Mentions(query, {"docs", "documentation", "documented", "readme"});
   return query;
