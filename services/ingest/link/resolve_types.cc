@@ -228,7 +228,10 @@ const Env* Resolver::Unify(ValuePtr pattern, ValuePtr actual, std::span<const De
   if (pattern->Is(ValueKind::kParameter)) {
     const bool is_free = BoundIn(env, pattern->decl) == nullptr && pattern != actual &&
                          (bindable.empty() || absl::c_linear_search(bindable, pattern->decl));
-    return is_free ? values_.Bind(env, pattern->decl, values_.Widen(actual)) : env;
+    if (!is_free) return env;
+    env = values_.Bind(env, pattern->decl, values_.Widen(actual));
+    // A bound such as `S extends List<E>` settles E too.
+    return pattern->decl->type ? Unify(Bound(pattern), actual, bindable, env) : env;
   }
   if (pattern->Is(ValueKind::kUnion) || pattern->Is(ValueKind::kIntersection)) {
     // In `T | Promise<T>`, the bare T takes only what nothing else matches.
