@@ -77,8 +77,11 @@ void Upkeep::RebaseRestingRefs() {
       return true;
     });
   }
-  for (const auto& [repository, snapshot] : resting) {
-    const absl::Status status = RebaseIfWorthwhile(store_.repository(repository), snapshot);
+  for (const auto& [id, snapshot] : resting) {
+    Repository& repository = store_.repository(id);
+    // A snapshot that nobody asks about need not load quickly.
+    if (repository.caches.snapshots.Find(id, snapshot) == nullptr) continue;
+    const absl::Status status = RebaseIfWorthwhile(repository, snapshot);
     LOG_IF(WARNING, !status.ok()) << "Cannot make a base of " << snapshot << ": " << status;
   }
 }

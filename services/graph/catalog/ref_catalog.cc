@@ -12,6 +12,11 @@ namespace {
 // Reading a checkout's ref records its use, but only this often.
 constexpr absl::Duration kUseResolution = absl::Hours(24);
 
+// Other timelines jump between branches, which would look like changes to symbols.
+bool IsBranch(std::string_view ref) {
+  return ref.starts_with("branches/") || ref.find("/branches/") != std::string_view::npos;
+}
+
 std::string Format(storage::Micros time) {
   return absl::FormatTime("%Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time), absl::UTCTimeZone());
 }
@@ -136,7 +141,7 @@ absl::StatusOr<std::vector<RefCatalog::Step>> RefCatalog::ExpiringSteps(
   std::optional<v1::RefState> expiring;
   for (const storage::Version& version : versions) {
     ASSIGN_OR_RETURN(v1::RefState state, StateOf(version));
-    if (state.uncommitted() || state.ref().starts_with(kMarkPrefix)) continue;
+    if (state.uncommitted() || !IsBranch(state.ref())) continue;
     if (expiring && expiring->ref() == state.ref()) steps.push_back({*expiring, state});
     expiring.reset();
     if (HasExpired(version, cutoffs)) expiring = std::move(state);

@@ -31,7 +31,7 @@ class RefCatalog {
   absl::StatusOr<v1::ListRefsResponse> List(const v1::ListRefsRequest& request) const;
   absl::StatusOr<v1::DropRefsResponse> Drop(const v1::DropRefsRequest& request);
 
-  // Two commits that follow each other in a timeline.
+  // Two commits that follow each other in the timeline of a ref under "branches/".
   struct Step {
     v1::RefState before;
     v1::RefState after;

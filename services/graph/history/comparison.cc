@@ -68,8 +68,8 @@ bool TextDiffers(Declaration before, Declaration after) {
          !std::ranges::equal(old_symbol.decorators(), new_symbol.decorators());
 }
 
-v1::NodeSummary Summarize(Declaration declaration) {
-  return graph::Summarize(*declaration.symbol, declaration.file->graph.path());
+v1::NodeSummary SummaryOf(Declaration declaration) {
+  return graph::SummaryOf(*declaration.symbol, declaration.file->graph.path());
 }
 
 const Match* Find(const absl::flat_hash_map<NodeId, const Match*>& matches, NodeId id) {
@@ -79,7 +79,7 @@ const Match* Find(const absl::flat_hash_map<NodeId, const Match*>& matches, Node
 
 }  // namespace
 
-v1::NodeSummary Summarize(const v1::Symbol& symbol, std::string_view path) {
+v1::NodeSummary SummaryOf(const v1::Symbol& symbol, std::string_view path) {
   v1::NodeSummary summary;
   summary.set_id(symbol.id());
   summary.set_kind(symbol.kind());
@@ -94,7 +94,7 @@ v1::NodeSummary Summarize(const v1::Symbol& symbol, std::string_view path) {
   return summary;
 }
 
-v1::NodeSummary Summarize(Node node) { return Summarize(node.ToSymbol(), node.path()); }
+v1::NodeSummary SummaryOf(Node node) { return SummaryOf(node.ToSymbol(), node.path()); }
 
 bool IsEdited(const FileDifference& file) {
   return file.before == nullptr || file.after == nullptr || file.before->blob_id().empty() ||
@@ -159,8 +159,8 @@ std::optional<v1::SymbolChange> Comparison::Describe(const Match& match) const {
     change.set_kind(after ? v1::CHANGE_KIND_ADDED : v1::CHANGE_KIND_REMOVED);
     change.set_follows_parent(ComesOrGoesWithParent(match));
   }
-  if (before) *change.mutable_before() = Summarize(before);
-  if (after) *change.mutable_after() = Summarize(after);
+  if (before) *change.mutable_before() = SummaryOf(before);
+  if (after) *change.mutable_after() = SummaryOf(after);
   return change;
 }
 

@@ -16,8 +16,8 @@
 
 namespace codelore::graph {
 
-v1::NodeSummary Summarize(const v1::Symbol& symbol, std::string_view path);
-v1::NodeSummary Summarize(Node node);
+v1::NodeSummary SummaryOf(const v1::Symbol& symbol, std::string_view path);
+v1::NodeSummary SummaryOf(Node node);
 
 // Whether the file's text may differ, and not only its links.
 bool IsEdited(const FileDifference& file);

@@ -40,8 +40,8 @@ v1::FileChange ToFileChange(const v1::SymbolChange& change) {
 v1::EdgeChange ToEdgeChange(const Edge& edge) {
   v1::EdgeChange change;
   change.set_kind(edge.kind);
-  *change.mutable_from() = Summarize(edge.from);
-  *change.mutable_to() = Summarize(edge.to);
+  *change.mutable_from() = SummaryOf(edge.from);
+  *change.mutable_to() = SummaryOf(edge.to);
   change.set_line(edge.line);
   change.set_certainty(edge.certainty);
   return change;
@@ -49,9 +49,9 @@ v1::EdgeChange ToEdgeChange(const Edge& edge) {
 
 v1::DanglingCall ToDanglingCall(const DanglingSite& site) {
   v1::DanglingCall call;
-  *call.mutable_caller() = Summarize(site.caller);
+  *call.mutable_caller() = SummaryOf(site.caller);
   call.set_line(site.line);
-  *call.mutable_target() = Summarize(site.old_edge.to);
+  *call.mutable_target() = SummaryOf(site.old_edge.to);
   call.set_certainty(site.old_edge.certainty);
   return call;
 }

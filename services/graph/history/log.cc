@@ -97,7 +97,7 @@ class Tracer {
     ASSIGN_OR_RETURN(const std::vector<Node> nodes, LookUp(*newest, symbol));
     std::vector<Sighting> found;
     for (const Node node : nodes) {
-      if (!node.is_package()) found.push_back({states_.size() - 1, Summarize(node)});
+      if (!node.is_package()) found.push_back({states_.size() - 1, SummaryOf(node)});
     }
     return found;
   }
@@ -143,7 +143,7 @@ class Tracer {
     if (match == nullptr) return false;
     if (const auto change = comparison.Describe(*match)) AddEntry(step, *change);
     const Declaration other = forward ? match->after : match->before;
-    if (other) symbol = Summarize(*other.symbol, other.file->graph.path());
+    if (other) symbol = SummaryOf(*other.symbol, other.file->graph.path());
     return static_cast<bool>(other);
   }
 
