@@ -106,11 +106,15 @@ ValuePtr Resolver::Bound(ValuePtr parameter) {
   return bound == parameter ? values_.unknown() : bound;
 }
 
-// The first of an open class's parts, by path, stands for the class.
+// One of an open class's parts stands for the class: the first by path that names a base, or else
+// the first.
 DeclRef Resolver::FirstPart(DeclRef open_class) {
   const ScopeRef own = open_class.scope();
   if (!(own->flags & Scope::kShared)) return open_class;
-  for (const ScopeRef scope : project_.Providers(own.file->root_namespace(), own->space)) {
+  const uint64_t root = own.file->root_namespace();
+  const std::vector<ScopeRef> with_bases = project_.Providers(root, SharedBasesKey(own->space));
+  if (!with_bases.empty()) return project_.Owner(with_bases[0]);
+  for (const ScopeRef scope : project_.Providers(root, own->space)) {
     for (const Binding& binding : project_.Bindings(scope, open_class.name())) {
       const ExprRef value = {scope.file, binding.value};
       if (value->kind != ExprKind::kDecl) continue;

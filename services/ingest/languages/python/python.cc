@@ -19,9 +19,9 @@ constexpr std::string_view kBuiltins =
     ;
 
 // The modules whose names the prelude declares.
-constexpr std::string_view kPreludeModules[] = {"abc",         "asyncio",          "builtins",
-                                                "collections", "contextlib",       "copy",
-                                                "typing",      "typing_extensions"};
+constexpr std::string_view kPreludeModules[] = {
+    "abc",   "asyncio", "builtins", "collections", "contextlib",       "contextvars",
+    "queue", "weakref", "copy",     "typing",      "typing_extensions"};
 
 class PythonSemantics : public Semantics {
  public:
