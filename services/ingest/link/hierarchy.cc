@@ -8,9 +8,10 @@ namespace codelore::ingest {
 namespace {
 
 // The methods of that name that one type declares. A getter, or a field that holds a function,
-// counts as one.
-Values OwnMethods(Resolver& resolver, ValuePtr type, Name name) {
+// counts as one. One is left out if it or its prototype has a Decl::Flag of `excluded`.
+Values OwnMethods(Resolver& resolver, ValuePtr type, Name name, uint32_t excluded = 0) {
   Values methods;
+  Values left_out;
   const Meaning member =
       resolver.FindOwnMember(type, {name, kAnySpace, {&resolver.project().linked()}});
   for (const Candidate& candidate : member.candidates) {
@@ -23,8 +24,11 @@ Values OwnMethods(Resolver& resolver, ValuePtr type, Name name) {
     for (const ValuePtr function : Functions(candidate.value)) {
       const ValuePtr definition = resolver.Definition(function, candidate.value);
       if (!absl::c_linear_search(methods, definition)) methods.push_back(definition);
+      if (function->decl->flags & excluded) left_out.push_back(definition);
     }
   }
+  const auto is_left_out = [&](ValuePtr method) { return absl::c_linear_search(left_out, method); };
+  methods.erase(std::remove_if(methods.begin(), methods.end(), is_left_out), methods.end());
   return methods;
 }
 
@@ -42,7 +46,8 @@ void AddOverrides(Resolver& resolver, ValueSpan types, size_t own, Hierarchy& ou
     resolver.Refuel();
     Values bases;
     for (const ValuePtr type : later) {
-      for (const ValuePtr base : OwnMethods(resolver, type, name)) bases.push_back(base);
+      const Values methods = OwnMethods(resolver, type, name, Decl::kNotVirtual);
+      bases.insert(bases.end(), methods.begin(), methods.end());
     }
     const auto hides = [&](ValuePtr nearer) { return !OwnMethods(resolver, nearer, name).empty(); };
     if (bases.empty() || absl::c_any_of(types.first(own), hides)) continue;

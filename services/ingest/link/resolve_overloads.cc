@@ -21,6 +21,19 @@ uint64_t OverloadKey(ValuePtr function) {
 
 bool IsDeclarationOnly(ValuePtr function) { return function->decl->flags & Decl::kDeclarationOnly; }
 
+// As `A*` and `B*` do, where a pointer is a generic type. Only classes count as different.
+bool DifferInTypeArguments(ValuePtr left, ValuePtr right) {
+  for (size_t i = 0; i < std::min(left->items.size(), right->items.size()); ++i) {
+    const ValuePtr one = left->items[i];
+    const ValuePtr other = right->items[i];
+    if (one->Is(ValueKind::kInstance) && other->Is(ValueKind::kInstance) &&
+        one->decl != other->decl) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Whether `left` suits no argument worse than `right` does, and wins on something.
 bool Beats(Resolver& resolver, const Contender& left, const Contender& right, ExprRef call) {
   bool is_better = false;
@@ -158,6 +171,7 @@ bool Resolver::HaveSameParameters(ValuePtr left, ValuePtr right) {
     const ValuePtr other = ParameterType(right, i);
     if (one->Is(ValueKind::kParameter) && other->Is(ValueKind::kParameter)) continue;
     if (one->decl != other->decl || one->text != other->text) return false;
+    if (DifferInTypeArguments(one, other)) return false;
   }
   return true;
 }
