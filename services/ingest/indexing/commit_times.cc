@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace codelore::ingest {
-namespace {
-
-constexpr int64_t kSecond = 1'000'000;
-
-}  // namespace
 
 std::vector<CommitInterval> IntervalsBefore(int64_t end, const std::vector<GitCommit>& chain) {
   std::vector<int64_t> starts;
@@ -27,9 +22,8 @@ std::vector<CommitInterval> IntervalsBefore(int64_t end, const std::vector<GitCo
 
 std::optional<CommitInterval> MissedMove(const CommitInterval& seen, int64_t at,
                                          const std::vector<GitCommit>& moves) {
-  // An interval that starts on a whole second came from commit dates. The reflog has no better
-  // ones for it, since git writes a backdated commit's date there too.
-  if (seen.from % kSecond == 0) return std::nullopt;
+  // For such an interval the reflog is no better: git writes a backdated commit's date there too.
+  if (IsCommitDate(seen.from)) return std::nullopt;
   std::optional<CommitInterval> missed;
   for (const GitCommit& move : moves) {
     const int64_t moved = move.time + kSecond - 1;

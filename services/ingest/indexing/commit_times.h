@@ -15,6 +15,12 @@ namespace codelore::ingest {
 // How far history is followed.
 inline constexpr size_t kLongestHistory = 100'000;
 
+inline constexpr int64_t kSecond = 1'000'000;
+
+// Whether the start of a state on a timeline came from a commit's date. Git keeps whole seconds,
+// and Codelore's clock microseconds.
+inline bool IsCommitDate(int64_t time) { return time % kSecond == 0; }
+
 struct CommitInterval {
   bool operator==(const CommitInterval&) const = default;
 

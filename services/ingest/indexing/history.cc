@@ -16,24 +16,22 @@ namespace {
 
 using Intervals = absl::flat_hash_map<std::string, CommitInterval>;
 
-// The intervals before a branch's timeline starts, by commit.
-absl::StatusOr<Intervals> UnrecordedPast(const CheckoutRefs& refs, const GitRepository& git,
-                                         const std::string& branch, const std::string& tip) {
+// The intervals before Codelore first saw a branch, by commit.
+absl::StatusOr<Intervals> UnseenPast(const CheckoutRefs& refs, const GitRepository& git,
+                                     const std::string& branch, const std::string& tip) {
   ASSIGN_OR_RETURN(const std::vector<v1::RefState> states, refs.Timeline(refs.branch(branch)));
-  // The timeline may have gaps from questions about single moments. They lie before its last run.
-  auto first = states.end() - (states.empty() ? 0 : 1);
-  while (first != states.begin() && (first - 1)->valid_to() == first->valid_from()) --first;
-  const bool reaches_now = !states.empty() && states.back().valid_to() == 0;
-  const int64_t end = reaches_now ? first->valid_from() : absl::ToUnixMicros(absl::Now());
-  const auto overlaps_a_state = [&](const CommitInterval& interval) {
-    const auto after = std::ranges::lower_bound(states, interval.to, {}, &v1::RefState::valid_from);
-    return after != states.begin() && (after - 1)->valid_to() > interval.from;
-  };
-  Intervals intervals;
-  const auto chain = git.FirstParents(reaches_now ? first->commit() : tip, kLongestHistory);
-  for (const CommitInterval& interval : IntervalsBefore(end, chain)) {
-    if (!overlaps_a_state(interval)) intervals[interval.commit] = interval;
+  const auto first_seen = std::ranges::find_if_not(states, IsCommitDate, &v1::RefState::valid_from);
+  std::vector<GitCommit> chain = git.FirstParents(tip, kLongestHistory);
+  int64_t end = absl::ToUnixMicros(absl::Now());
+  if (first_seen != states.end()) {
+    end = first_seen->valid_from();
+    // After a force push, the branch's past is that of the commit that was seen.
+    if (std::ranges::find(chain, first_seen->commit(), &GitCommit::id) == chain.end()) {
+      chain = git.FirstParents(first_seen->commit(), kLongestHistory);
+    }
   }
+  Intervals intervals;
+  for (const CommitInterval& each : IntervalsBefore(end, chain)) intervals[each.commit] = each;
   return intervals;
 }
 
@@ -115,7 +113,7 @@ absl::Status BackfillHistory(Checkout& checkout, const v1::BackfillRequest& requ
   const std::string branch = rev == "HEAD" ? git->ReadHead().branch : rev;
   Intervals past;
   if (rev == "HEAD" || git->HasBranch(rev)) {
-    ASSIGN_OR_RETURN(past, UnrecordedPast(refs, *git, branch, tip));
+    ASSIGN_OR_RETURN(past, UnseenPast(refs, *git, branch, tip));
   }
   const v1::Settings local = LocalSettings(*git, checkout.location().root, caller);
   CommitIndexer indexer(checkout.indexer(), refs, "backfill");

@@ -9,8 +9,8 @@
 
 namespace codelore::ingest {
 
-// Indexes the last commits along first parents, newest first, and reports after each. It extends
-// the branch's timeline backwards from its first state, and never changes a state that is on it.
+// Indexes the last commits along first parents, newest first, and reports after each. It fills
+// the branch's timeline for the time before Codelore first saw it, and changes nothing it saw.
 // What it has reported is kept if it fails or is cancelled.
 absl::Status BackfillHistory(Checkout& checkout, const v1::BackfillRequest& request,
                              Progress& progress,

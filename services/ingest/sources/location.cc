@@ -119,7 +119,7 @@ std::string NormalizeOrigin(std::string_view url) {
 RepositoryName NameRepository(const std::string& root, const GitRepository* git) {
   const std::string home = git ? std::string(StripGitSuffix(git->common_folder())) : root;
   std::string origin = git ? NormalizeOrigin(git->OriginUrl()) : "";
-  if (origin.starts_with('.')) {
+  if (origin.starts_with('.') || origin.starts_with('/')) {
     origin = StripGitSuffix((fs::path(home) / origin).lexically_normal().string());
   }
   const std::string& source = origin.empty() ? home : origin;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "lib/encoding/decode.h"
 #include "services/ingest/languages/registry.h"
@@ -48,7 +49,9 @@ absl::StatusOr<std::string> SourceText(std::string bytes, std::string_view path,
                                        const Language* language) {
   std::optional<std::string> text = DecodeText(std::move(bytes));
   if (!text) return absl::InvalidArgumentError("binary");
-  if (RedactPrivateKeys(*text) && language == nullptr) {
+  const bool is_key_file = absl::StripLeadingAsciiWhitespace(*text).starts_with("-----BEGIN ") &&
+                           absl::StrContains(*text, "PRIVATE KEY");
+  if ((RedactPrivateKeys(*text) || is_key_file) && language == nullptr) {
     return absl::InvalidArgumentError("holds a private key");
   }
   const bool is_config = language != nullptr && !IsProgrammingLanguage(*language);
