@@ -61,7 +61,9 @@ std::optional<ExprId> Extractor::VisitBuiltinCall(Node callee, Node arguments) {
   if (callee.Is("import")) return Holding("Promise", Import(first));
   if (callee.text() == "require" && first) return Operate(kRequired, Import(first, kRequirePrefix));
   if (callee.Is("super")) {
-    const ExprId call = builder_.New(body_.receiver.base, VisitArguments(callee.parent()));
+    // Wrapped, so that the use in the `extends` clause stays a mention.
+    const ExprId base = builder_.FirstKnown({0, body_.receiver.base});
+    const ExprId call = builder_.New(base, VisitArguments(callee.parent()));
     return builder_.AddUse(UseKind::kCall, call, callee.start());
   }
   if (callee.text() == "Object.create" && !is_typed_ && arguments.child_count() == 1) {

@@ -71,6 +71,7 @@ DeclId Extractor::DefineFunction(Node node, const Naming& naming, Owner owner,
 
 void Extractor::FinishSignatures() {
   for (const auto& [decl, node, naming] : signatures_) DescribeFunction(decl, node, naming);
+  signatures_.clear();
 }
 
 ExprId Extractor::VisitFunctionExpression(Node node, const Naming* naming,

@@ -199,11 +199,13 @@ DeclId Extractor::EnterNamespace(Node whole, Node name, bool has_values) {
 
 void Extractor::VisitAmbient(Node node) {
   if (!node.HasToken("global")) return VisitChildren(node);
+  FinishSignatures();
   const auto inside = builder_.Enter(builder_.AddScope());
   const ScopeId outer = std::exchange(body_.scope, builder_.scope());
   const size_t first = top_level_symbols_.size();
   const ScopeId top = std::exchange(top_level_, builder_.scope());
   VisitChildren(node.Find("statement_block"));
+  FinishSignatures();
   PublishGlobals(first);
   top_level_ = top;
   body_.scope = outer;

@@ -54,7 +54,8 @@ bool MayNamePackage(std::string_view specifier) {
 ValuePtr ResolveComputed(ValueArena& values, const File& from, std::string_view start) {
   const std::optional<std::string> folder = ResolvePath(FolderOf(from.path()), FolderOf(start));
   if (!folder) return values.unknown();
-  return values.Namespace(0, 0, JoinPath(*folder, FileNameOf(start)));
+  return values.Namespace(0, 0,
+                          absl::StrCat(*folder, folder->empty() ? "" : "/", FileNameOf(start)));
 }
 
 ValuePtr ExternalPackage(ValueArena& values, std::string_view specifier) {

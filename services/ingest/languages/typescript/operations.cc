@@ -45,8 +45,9 @@ class Evaluator {
     if (value->kind <= ValueKind::kNull) return value;
     switch (expr_->number) {
       case kIndexed:
-        return resolver_.Map(resolver_.Evaluate(Item(0)),
-                             [&](ValuePtr key) { return Indexed(value, key); });
+        return resolver_.Map(resolver_.Evaluate(Item(0)), [&](ValuePtr key) {
+          return OrDeferred(Indexed(value, key), {value, key});
+        });
       case kElement:
         return Element(value);
       case kConstructed:
@@ -62,6 +63,14 @@ class Evaluator {
       default:
         return values_.unknown();
     }
+  }
+
+  // An unknown result stays generic if its operands are, so a call infers them and asks again.
+  ValuePtr OrDeferred(ValuePtr result, ValueSpan operands) {
+    const auto generic =
+        absl::c_find_if(operands, [](ValuePtr value) { return value->is_generic; });
+    if (result != values_.unknown() || generic == operands.end()) return result;
+    return (*generic)->Is(ValueKind::kUnknown) ? *generic : values_.WithItems(result, {*generic});
   }
 
   ExprRef Item(size_t number) const { return expr_.At(expr_.items()[number]); }
@@ -195,8 +204,9 @@ class Evaluator {
 
   // Unknown unless the outcome is plain, since types are not compared member by member.
   ValuePtr Conditional(ValuePtr checked) {
-    if (checked->Is(ValueKind::kParameter)) checked = resolver_.Bound(checked);
-    if (!checked->is_known()) return values_.unknown();
+    if (!checked->is_known() || checked->Is(ValueKind::kParameter)) {
+      return OrDeferred(values_.unknown(), {checked});
+    }
     const ValuePtr pattern = resolver_.Type(Item(0));
     const Fit fit = resolver_.FitOf(checked, pattern, expr_);
     if (fit == Fit::kNo) return resolver_.Type(Item(2));

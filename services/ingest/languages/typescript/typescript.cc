@@ -10,6 +10,7 @@
 #include "services/ingest/languages/typescript/members.h"
 #include "services/ingest/languages/typescript/modules.h"
 #include "services/ingest/languages/typescript/operations.h"
+#include "services/ingest/languages/typescript/respell.h"
 #include "services/ingest/link/paths.h"
 #include "services/ingest/link/resolver.h"
 
@@ -96,6 +97,19 @@ class TypeScriptSemantics : public Semantics {
     return EvaluateOperation(resolver, expr);
   }
 
+  // Promise.all keeps the type of each element of a tuple.
+  ValuePtr LibraryCall(Resolver& resolver, ValuePtr callee, ExprRef call) const override {
+    if (!callee->IsLibrary("all") || call.items().empty()) return nullptr;
+    const ValuePtr tuple = resolver.Evaluate(call.At(call.items()[0]));
+    if (!tuple->Is(ValueKind::kTuple)) return nullptr;
+    Values results;
+    for (const ValuePtr item : tuple->items) {
+      const Meaning awaited = resolver.FindMember(item, {Name(kAwaitedMember), kMemberSpace, call});
+      results.push_back(awaited ? awaited.value : item);
+    }
+    return resolver.LibraryValue(call, "Promise", {resolver.values().WithItems(tuple, results)});
+  }
+
   // Types are structural, and their members are not compared. So only primitives, arrays and
   // functions can be told apart from what they do not inherit from.
   std::optional<Fit> FitOf(Resolver& resolver, ValuePtr argument,
@@ -115,7 +129,8 @@ class TypeScriptSemantics : public Semantics {
 
 template <const TSLanguage* (*grammar)(), bool is_typed>
 absl::Status ExtractCode(FactsBuilder& builder) {
-  ASSIGN_OR_RETURN(const Node program, builder.Parse(grammar()));
+  ASSIGN_OR_RETURN(const Node program,
+                   builder.Parse(grammar(), is_typed ? Respell(builder.text()) : std::nullopt));
   Extractor(builder, program, is_typed).VisitProgram();
   return absl::OkStatus();
 }
