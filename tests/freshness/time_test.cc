@@ -121,6 +121,7 @@ TEST_F(TimeTest, AtIsTheBranchAndKnownAtIsWhatWasAnswered) {
   EXPECT_EQ(Ask(), "edited");
   const int64_t then = Now();
   Commit("two");
+  absl::SleepFor(absl::Milliseconds(20));  // Past the next tick of the clock that dates files.
   EXPECT_EQ(Ask({.at = Now()}), "two");
   EXPECT_EQ(Ask({.at = then}), "one");
   EXPECT_EQ(Ask({.known_at = then}), "edited");

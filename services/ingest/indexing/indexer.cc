@@ -33,7 +33,7 @@ void Count(size_t changed, size_t parsed, size_t linked, absl::Duration elapsed,
 }  // namespace
 
 absl::StatusOr<std::string> Indexer::Index(const IndexRequest& request, Progress& progress) {
-  const std::string id = request.files.SnapshotId();
+  std::string id = request.files.SnapshotId();
   const bool anew = request.cache == FactsCache::kReplace;
   const auto is_stored = [&] { return !anew && store_.PinSnapshot(id).value_or(false); };
   if (is_stored()) return id;

@@ -1,5 +1,6 @@
 #include "services/ingest/indexing/linked_snapshot.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/synchronization/mutex.h"
@@ -116,6 +117,7 @@ absl::StatusOr<size_t> LinkedSnapshot::Advance(const std::vector<FileChange>& ch
       const FileEntry::Measure& measure = *next.Find(file.path)->measure;
       graph.set_loc(measure.lines);
       graph.set_size(measure.bytes);
+      graph.mutable_symbols(0)->set_end_line(std::max(1U, measure.lines));
       ++progress.files_done;
       return layer.Add(std::move(graph));
     };

@@ -75,10 +75,9 @@ class RevisionLookup {
   }
 
   absl::StatusOr<v1::RefState> MergeBase() {
-    RETURN_IF_ERROR(NeedGit());
-    const absl::StatusOr<v1::RefState> mark = Mark();
     // A mark is an earlier state of this very work, edits included, so it is its own base.
-    if (mark.ok()) return mark;
+    if (auto mark = Mark(); mark.ok()) return mark;
+    RETURN_IF_ERROR(NeedGit());
     const std::string rev = request_.rev().empty() ? "HEAD" : request_.rev();
     ASSIGN_OR_RETURN(const std::string other, git().ResolveCommit(rev));
     ASSIGN_OR_RETURN(const std::string head, git().ResolveCommit("HEAD"));

@@ -1,5 +1,8 @@
 #include "services/ingest/indexing/worktree_sync.h"
 
+#include <sys/stat.h>
+
+#include <ctime>
 #include <utility>
 #include <vector>
 
@@ -20,6 +23,19 @@ constexpr size_t kMostEditsToUndo = 500;
 bool IsSameState(const v1::RefState& left, const v1::RefState& right) {
   return left.snapshot() == right.snapshot() && left.commit() == right.commit() &&
          left.revision() == right.revision();
+}
+
+// When git last wrote a branch's file, in microseconds and erring late: files get their times from
+// a clock that lags by up to one tick. 0 if the branch has no file of its own.
+int64_t LastMoveOf(const GitRepository& git, const std::string& branch) {
+  const std::string path = branch == "HEAD"
+                               ? git.git_folder() + branch
+                               : absl::StrCat(git.common_folder(), "refs/heads/", branch);
+  struct stat status;
+  timespec tick;
+  if (stat(path.c_str(), &status) != 0 || clock_getres(CLOCK_REALTIME_COARSE, &tick) != 0) return 0;
+  return absl::ToUnixMicros(absl::TimeFromTimespec(status.st_mtim) +
+                            absl::DurationFromTimespec(tick));
 }
 
 }  // namespace
@@ -56,7 +72,8 @@ absl::StatusOr<Resolution> WorktreeSync::Run(const v1::Settings& caller, Effort 
   const std::optional<v1::RefState> branch = BranchMove(state, progress);
   if (branch) moves.push_back(*branch);
   RETURN_IF_ERROR(indexer_.store().MoveRefs(moves));
-  if (branch) branch_ = *branch;
+  // It is read again when next needed, with the time that the store gave it.
+  if (branch) branch_.Clear();
   last_ = {std::move(state), tree_.repository_settings(), tree_.watching(), tree_.Warnings()};
   return *last_;
 }
@@ -119,6 +136,12 @@ std::optional<v1::RefState> WorktreeSync::BranchMove(const v1::RefState& worktre
   move.set_ref(refs_.branch(tree_.head().branch));
   if (branch_.ref() != move.ref()) {
     branch_ = indexer_.store().ReadRef(move.ref()).value_or(v1::RefState());
+  }
+  if (!branch_.commit().empty() && move.commit() != branch_.commit()) {
+    // The move counts from when it happened, which may be long before it is noticed.
+    const int64_t moved = LastMoveOf(*tree_.git(), tree_.head().branch);
+    if (moved > branch_.valid_from() && moved < absl::ToUnixMicros(absl::Now()))
+      move.set_valid_from(moved);
   }
   if (!move.uncommitted()) return IsSameState(move, branch_) ? std::nullopt : std::optional(move);
   if (move.commit() == branch_.commit()) return std::nullopt;

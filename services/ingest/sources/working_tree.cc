@@ -94,7 +94,7 @@ void WorkingTree::RefreshHead() {
   while (head_files_.Changed()) {
     const std::string branch = git_->ReadHead().branch;
     head_files_ = StampedFiles({git_->git_folder() + "HEAD", git_->common_folder() + "packed-refs",
-                                git_->common_folder() + "refs/heads/" + branch});
+                                absl::StrCat(git_->common_folder(), "refs/heads/", branch)});
     head_ = git_->ReadHead();
     if (head_.branch == branch) return;
     head_files_ = StampedFiles();

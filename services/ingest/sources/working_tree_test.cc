@@ -206,7 +206,7 @@ TEST(WorkingTree, WatchingAndComparingTreesEqualScanningAfresh) {
     for (int step = 0; step < 150; ++step) {
       for (int count = 1 + random() % 3; count > 0; --count) {
         const std::string command = RandomCommand(random);
-        project.Run("(" + command + ") > /dev/null 2>&1; true");
+        project.Run(absl::StrCat("(", command, ") > /dev/null 2>&1; true"));
         script += command + "\n";
       }
       const Manifest fresh = Refreshed(*Open(project));
