@@ -104,6 +104,18 @@ TEST_F(DiffTest, AnUnchangedCallDanglesEvenIfItNowLooksExternal) {
   EXPECT_THAT(Edges(), ElementsAre("-b>gone", "b.py:3 dangles from gone"));
 }
 
+TEST_F(DiffTest, ACallThatNeverHadATargetDoesNotDangle) {
+  const std::string caller = "def b():\n f()\n ?f()\n";
+  Compare({{"a.py", Def("f()")}, {"b.py", caller}}, {{"c.py", Def("f()")}, {"b.py", caller}});
+  EXPECT_THAT(Edges(), IsEmpty());
+}
+
+TEST_F(DiffTest, FollowsAnEditedMethodIntoAnotherClass) {
+  Compare({{"a.py", "class A:\n " + Def("m()") + "class B:\n b\n"}},
+          {{"a.py", "class A:\n a\nclass B:\n " + Def("m()", "  more\n")}});
+  EXPECT_THAT(Symbols(), testing::Contains("MOVED a.py:A.m a.py:B.m text"));
+}
+
 TEST_F(DiffTest, FollowsAMoveWithAnEdit) {
   Compare({{"a.py", Def("f()") + "def stays():\n f()\n"}, {"b.py", "x\n"}},
           {{"a.py", "def stays():\n f()\n"}, {"b.py", Def("f()", "  more\n")}});

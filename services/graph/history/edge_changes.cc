@@ -71,17 +71,45 @@ bool HasSameText(Node before, Node after) {
   return !before.file().blob_id().empty() && before.file().blob_id() == after.file().blob_id();
 }
 
-// The lines on which `caller` still makes the call that `old_edge` was.
-std::vector<uint32_t> DanglingLines(const Snapshot& after, Node caller, const Edge& old_edge,
-                                    NodeId new_target) {
-  std::vector<uint32_t> lines;
-  const bool was_resolved = old_edge.certainty == v1::CERTAINTY_RESOLVED;
-  for (const UnresolvedSite& site : after.UnresolvedFrom(caller)) {
-    if (site.name == old_edge.to.name() && (was_resolved || !site.guessed)) {
-      lines.push_back(site.line);
-    }
+std::vector<UnresolvedSite> SitesNamed(const Snapshot& snapshot, Node caller,
+                                       std::string_view name) {
+  std::vector<UnresolvedSite> sites = snapshot.UnresolvedFrom(caller);
+  std::erase_if(sites, [&](const UnresolvedSite& site) { return site.name != name; });
+  return sites;
+}
+
+// The calls of the old target's name in `caller` that lost their target, as opposed to those that
+// never had one.
+std::vector<UnresolvedSite> NewlyUnresolved(const Snapshot& before, const Snapshot& after,
+                                            Node caller, const Edge& old_edge) {
+  const std::string_view name = old_edge.to.name();
+  std::vector<UnresolvedSite> sites = SitesNamed(after, caller, name);
+  if (old_edge.origin == Edge::Origin::kGuess) {
+    const bool name_is_gone = std::ranges::none_of(after.NodesNamed(name), &Node::is_member);
+    return name_is_gone ? sites : std::vector<UnresolvedSite>();
   }
-  if (!lines.empty() || !was_resolved || !HasSameText(old_edge.from, caller)) return lines;
+  const std::vector<UnresolvedSite> old_sites = SitesNamed(before, old_edge.from, name);
+  if (sites.size() <= old_sites.size()) return {};
+  const auto place = [](const UnresolvedSite& site) {
+    return std::pair(site.line - site.from.start_line(), site.column);
+  };
+  std::erase_if(sites, [&](const UnresolvedSite& site) {
+    return std::ranges::count(old_sites, place(site), place) > 0;
+  });
+  return sites;
+}
+
+// The lines on which `caller` still makes the call that `old_edge` was.
+std::vector<uint32_t> DanglingLines(const Snapshot& before, const Snapshot& after, Node caller,
+                                    const Edge& old_edge, NodeId new_target) {
+  std::vector<uint32_t> lines;
+  for (const UnresolvedSite& site : NewlyUnresolved(before, after, caller, old_edge)) {
+    lines.push_back(site.line);
+  }
+  if (!lines.empty() || old_edge.certainty != v1::CERTAINTY_RESOLVED ||
+      !HasSameText(old_edge.from, caller)) {
+    return lines;
+  }
   // The call may go by an alias, or now look like one into a dependency. Since the caller's text
   // is the same the call is still there, and it dangles unless something else answers it.
   const uint32_t line = old_edge.line - old_edge.from.start_line() + caller.start_line();
@@ -132,7 +160,7 @@ std::vector<DanglingSite> FindDanglingCalls(const Snapshot& before, const Snapsh
     for (const Edge& edge : before.Incoming(*target, kCalls)) {
       const std::optional<Node> caller = after.FindNode(comparison.NewId(edge.from.id()));
       if (!caller || edge.origin == Edge::Origin::kDispatch) continue;
-      for (const uint32_t line : DanglingLines(after, *caller, edge, IdOf(match.after))) {
+      for (const uint32_t line : DanglingLines(before, after, *caller, edge, IdOf(match.after))) {
         sites.push_back({*caller, line, edge});
       }
     }

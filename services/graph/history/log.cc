@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/btree_map.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "lib/text/lines.h"
 #include "services/graph/history/comparison.h"
@@ -32,6 +33,10 @@ class NamePattern {
 
   std::string_view name() const {
     return qualified_name_.substr(qualified_name_.find_last_of(".:/") + 1);
+  }
+  bool MayName(const v1::NodeSummary& symbol) const {
+    const bool is_line = !path_.empty() && std::ranges::all_of(name(), absl::ascii_isdigit);
+    return is_line || qualified_name_.ends_with(symbol.name());
   }
   bool Matches(const v1::NodeSummary& symbol) const {
     if (symbol.kind() == v1::NODE_KIND_FILE) {
@@ -67,8 +72,12 @@ class Tracer {
   absl::StatusOr<v1::LogResponse> Run(std::string_view symbol) {
     log_.set_states_searched(states_.size());
     ASSIGN_OR_RETURN(std::vector<Sighting> found, FindInNewest(symbol));
-    if (found.empty()) {
-      ASSIGN_OR_RETURN(found, FindInPast(NamePattern(symbol)));
+    // A name that is spelt otherwise today counts only if the past has none as written.
+    const NamePattern pattern(symbol);
+    const auto as_written = [&](const Sighting& seen) { return pattern.MayName(seen.symbol); };
+    if (std::ranges::none_of(found, as_written)) {
+      ASSIGN_OR_RETURN(std::vector<Sighting> past, FindInPast(pattern));
+      if (!past.empty()) found = std::move(past);
     }
     if (found.empty()) {
       RETURN_IF_ERROR(TraceExpiredRemoval(symbol));

@@ -68,6 +68,11 @@ TEST_F(LogTest, SaysWhereHistoryBegins) {
   EXPECT_THAT(Trace("never"), ElementsAre("NOT_FOUND"));
 }
 
+TEST_F(LogTest, PrefersARemovedNameToAPresentOneInAnotherCase) {
+  Commit({{"a.py", "class Doomed:\n x\n"}});
+  EXPECT_THAT(Trace("doomed"), ElementsAre("c2 REMOVED", "since c0"));
+}
+
 TEST_F(LogTest, ListsNamesakes) {
   Commit({{"a.py", "def twin():\n 1\n"}, {"b.py", "def twin():\n 2\n"}});
   EXPECT_THAT(Trace("twin"), ElementsAre("a.py", "b.py"));

@@ -14,9 +14,9 @@
 namespace codelore::graph {
 namespace {
 
-// How alike two texts must be. A kept name is evidence of its own, so it asks for less.
-constexpr double kAlikeUnderOneName = 0.5;
-constexpr double kAlikeUnderAnotherName = 0.7;
+// How alike two texts must be. A kept qualified name is evidence of its own, so it asks for less.
+constexpr double kAlike = 0.5;
+constexpr double kVeryAlike = 0.7;
 // Shorter texts are alike by chance.
 constexpr size_t kMinShingles = 12;
 // Larger groups are not compared pair by pair.
@@ -85,9 +85,14 @@ Key ParentAndTextOf(const Entry& entry) {
   return text ? With(ParentOf(entry), *text) : text;
 }
 
-Key KindAndNameOf(const Entry& entry) {
+Key KindAndQualifiedNameOf(const Entry& entry) {
   if (entry.is_file()) return std::nullopt;
   return With(entry.symbol().kind(), entry.symbol().qualified_name());
+}
+
+Key KindAndNameOf(const Entry& entry) {
+  if (entry.is_file()) return std::nullopt;
+  return With(entry.symbol().kind(), entry.symbol().name());
 }
 
 Key ParentAndKindOf(const Entry& entry) { return With(ParentOf(entry), entry.symbol().kind()); }
@@ -209,8 +214,8 @@ class Matcher {
     JoinUnique([&](const Entry& entry) { return FileKey(entry, path_of(entry)); });
     JoinUnique(blob_of);
     JoinUnique([&](const Entry& entry) { return With(blob_of(entry), entry.symbol().name()); });
-    JoinSimilar(ending_from('/'), kAlikeUnderOneName);
-    JoinSimilar(ending_from('.'), kAlikeUnderAnotherName);
+    JoinSimilar(ending_from('/'), kAlike);
+    JoinSimilar(ending_from('.'), kVeryAlike);
   }
 
   // Namesakes, such as overloads, are told apart by their text, then their signature, then order.
@@ -228,14 +233,17 @@ class Matcher {
       JoinUnique(rule);
       FollowParents();
     }
-    JoinSimilar(KindAndNameOf, kAlikeUnderOneName);
+    JoinSimilar(KindAndQualifiedNameOf, kAlike);
     FollowParents();
     // Twice, for the members of what the first round finds.
     for (int round = 0; round < 2; ++round) {
-      JoinSimilar(ParentAndKindOf, kAlikeUnderAnotherName);
+      JoinSimilar(ParentAndKindOf, kVeryAlike);
       FollowParents();
       JoinUnique(ParentAndTextOf);
     }
+    // Such as a method that was pulled up into a base class and edited.
+    JoinSimilar(KindAndNameOf, kVeryAlike);
+    FollowParents();
   }
 
   // Only groups with entries on both sides, in the order of the files.
