@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "services/ingest/extract/parser_memory.h"
 #include "tree_sitter/api.h"
 
 namespace codelore::ingest {
@@ -80,6 +81,9 @@ SyntaxRow RowAt(const TSTreeCursor& cursor, TSNode node, const GrammarNames& nam
 
 absl::StatusOr<std::unique_ptr<SyntaxTree>> SyntaxTree::Parse(const TSLanguage* grammar,
                                                               std::string_view text) {
+  // The tree and the cursor end with this. The parser is deleted for its scanner, which uses
+  // malloc.
+  const ParserMemory memory;
   TSParser* parser = ts_parser_new();
   const absl::Cleanup delete_parser = [&] { ts_parser_delete(parser); };
   if (!ts_parser_set_language(parser, grammar)) {
@@ -89,10 +93,6 @@ absl::StatusOr<std::unique_ptr<SyntaxTree>> SyntaxTree::Parse(const TSLanguage* 
   if (parsed == nullptr) return absl::ResourceExhaustedError("too hard to parse");
   const TSNode root = ts_tree_root_node(parsed);
   TSTreeCursor cursor = ts_tree_cursor_new(root);
-  const absl::Cleanup delete_tree = [&] {
-    ts_tree_cursor_delete(&cursor);
-    ts_tree_delete(parsed);
-  };
 
   const GrammarNames& names = NamesOf(grammar);
   auto tree = std::make_unique<SyntaxTree>();
@@ -114,7 +114,7 @@ absl::StatusOr<std::unique_ptr<SyntaxTree>> SyntaxTree::Parse(const TSLanguage* 
       tree->first_error_ = current;
       seeking_error = false;
     }
-    if (ts_tree_cursor_goto_first_child(&cursor)) {
+    if (ts_node_child_count(node) > 0 && ts_tree_cursor_goto_first_child(&cursor)) {
       if (++depth > kMaxSyntaxDepth) {
         return absl::ResourceExhaustedError(
             absl::StrCat("nested more than ", kMaxSyntaxDepth, " levels deep"));

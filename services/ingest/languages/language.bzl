@@ -1,6 +1,6 @@
 """The targets of one language's folder."""
 
-def codelore_language(name, deps = []):
+def codelore_language(name, deps = [], fixture_languages = []):
     """Builds the folder's sources into a self-registering library, and tests its fixtures.
 
     Each X.prelude becomes X.prelude.inc, a string literal for the sources to include. Each
@@ -9,6 +9,7 @@ def codelore_language(name, deps = []):
     Args:
       name: the folder's name.
       deps: its grammars, and libraries besides the extractor's and the linker's.
+      fixture_languages: other folders whose languages its fixtures use.
     """
     preludes = native.glob(["*.prelude"], allow_empty = True)
     for prelude in preludes:
@@ -37,5 +38,8 @@ def codelore_language(name, deps = []):
         args = ["$(location %s)" % fixture for fixture in fixtures],
         data = fixtures,
         linkstatic = True,
-        deps = [name, "//services/ingest/fixtures:runner"],
+        deps = [name, "//services/ingest/fixtures:runner"] + [
+            "//services/ingest/languages/" + folder
+            for folder in fixture_languages
+        ],
     )

@@ -4,6 +4,7 @@
 #include "services/ingest/link/call_targets.h"
 #include "services/ingest/link/file_graph.h"
 #include "services/ingest/link/hierarchy.h"
+#include "services/ingest/link/package_names.h"
 #include "services/ingest/link/resolver.h"
 
 namespace codelore::ingest {
@@ -141,7 +142,8 @@ class EdgeWriter {
       if (use.kind == UseKind::kImportIfModule && !value->Is(ValueKind::kModule)) continue;
       const std::string_view ecosystem = file_.semantics().rules().ecosystem;
       if (value->Is(ValueKind::kExternal) && !value->text.empty()) {
-        add(Mention(ecosystem, value->text).id());
+        add(Mention(ecosystem, DeclaredPackageName(resolver_.project(), ecosystem, value->text))
+                .id());
       }
       for (const File* file : file_.semantics().ImportedFiles(resolver_, value)) {
         if (!file->is_prelude()) {
