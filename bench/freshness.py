@@ -82,7 +82,8 @@ def second_worktree(codelore: Codelore, files: list[Path]) -> str:
     wait_until_idle()
     more_disk = disk_bytes(codelore.data_folder()) / disk - 1
     more_memory = resident_bytes() / memory - 1
-    return f"{more_disk:+.1%} of {megabytes(disk)} disk, {more_memory:+.1%} of {megabytes(memory)} memory"
+    on_disk = f"{more_disk:+.1%} of {megabytes(disk)} disk"
+    return f"{on_disk}, {more_memory:+.1%} of {megabytes(memory)} memory"
 
 
 def time_restart(codelore: Codelore) -> float:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import random
 import subprocess
 from collections.abc import Iterator
 from functools import cache
@@ -11,6 +12,9 @@ from urllib.parse import unquote, urlparse
 
 from bench.accuracy.oracle import CallSite, Declaration
 from bench.folders import PROJECT
+
+# Pyright takes some 10 ms a call, so a large repository is judged by a seeded sample of its files.
+MOST_FILES = 150
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -109,6 +113,7 @@ def judge(root: Path, site: CallSite, locations: list[dict[str, Any]]) -> CallSi
 def call_sites(root: Path) -> Iterator[CallSite]:
     pyright = Pyright(root)
     files = sorted(file for file in root.rglob("*.py") if "/." not in f"/{file.relative_to(root)}")
+    files = sorted(random.Random(0).sample(files, min(len(files), MOST_FILES)))
     # Opening a file discards what Pyright has inferred, so all are opened before any question.
     for file in files:
         text = "\n".join(lines_of(file))

@@ -31,6 +31,19 @@ void AppendWithoutMarkers(std::string_view comment, std::string& out) {
   }
 }
 
+// `text` is a copy of the file from byte `start` on.
+void BlankComments(Node node, uint32_t start, std::string& text) {
+  for (const Node child : node.all_children()) {
+    const size_t at = child.start() - start;
+    if (at >= text.size()) return;
+    if (child.is_comment()) {
+      std::fill_n(text.begin() + at, std::min(child.text().size(), text.size() - at), ' ');
+    } else {
+      BlankComments(child, start, text);
+    }
+  }
+}
+
 }  // namespace
 
 std::string SignatureOf(Node whole, Node body) {
@@ -38,15 +51,13 @@ std::string SignatureOf(Node whole, Node body) {
   if (body) text = text.substr(0, body.start() - whole.start());
   text = text.substr(0, kMaxSignatureSource);
   if (!body) text = text.substr(0, text.find('\n'));
-  // A comment between the header and the body is no part of the signature.
-  for (Node before = body.previous(); before.is_comment(); before = before.previous()) {
-    text = text.substr(0, before.start() - whole.start());
+  std::string signature(text);
+  BlankComments(whole, whole.start(), signature);
+  absl::StripTrailingAsciiWhitespace(&signature);
+  if (!signature.empty() && std::string_view(":={;").find(signature.back()) != text.npos) {
+    signature.pop_back();
   }
-  text = absl::StripTrailingAsciiWhitespace(text);
-  if (!text.empty() && std::string_view(":={;").find(text.back()) != text.npos) {
-    text.remove_suffix(1);
-  }
-  return std::string(text);
+  return signature;
 }
 
 std::string CommentBefore(Node declaration, std::string_view file) {

@@ -1,4 +1,6 @@
 // Extractor: assignments, and the variables, fields and types that they declare.
+#include <string>
+
 #include "services/ingest/languages/python/annotations.h"
 #include "services/ingest/languages/python/extractor.h"
 
@@ -143,7 +145,13 @@ DeclId Extractor::VariableFor(ScopeId scope, Node name, Node statement) {
   if (is_new) {
     const auto inside = builder_.Enter(scope);
     known->second = builder_.Declare(DeclKind::kVariable, name.text());
-    Describe(known->second, SymbolKind::kVariable, statement, name, statement.Field("body"));
+    std::string& signature =
+        Describe(known->second, SymbolKind::kVariable, statement, name, statement.Field("body"))
+            .signature;
+    // A field's starts at its name, not at `self.`.
+    if (name.parent().Is("attribute") && name.parent().start() == statement.start()) {
+      signature.erase(0, name.start() - statement.start());
+    }
   }
   return known->second;
 }
