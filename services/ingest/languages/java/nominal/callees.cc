@@ -21,6 +21,31 @@ bool Takes(Resolver& resolver, ValuePtr function, ExprRef call) {
   return true;
 }
 
+// Whether both take the arguments alike, and `longer` needs more default values.
+bool IsShorterTwin(Resolver& resolver, ValuePtr shorter, ValuePtr longer, ExprRef call) {
+  if (shorter->decl->parameters.size >= longer->decl->parameters.size || IsVariadic(shorter))
+    return false;
+  for (size_t i = 0; i < call.items().size(); ++i) {
+    const ValuePtr one = resolver.Type(ParameterFor(shorter, call, i).target());
+    const ValuePtr other = resolver.Type(ParameterFor(longer, call, i).target());
+    if (!Functions(one).empty() && !Functions(other).empty()) continue;
+    if (resolver.FitOf(one, other, call) != Fit::kExact) return false;
+  }
+  return true;
+}
+
+Values Best(Resolver& resolver, ValueSpan taking, ExprRef call) {
+  const Values tied = resolver.Choose(resolver.Overloads(taking), call);
+  Values best;
+  for (const ValuePtr function : tied) {
+    const auto beats_it = [&](ValuePtr other) {
+      return IsShorterTwin(resolver, other, function, call);
+    };
+    if (absl::c_none_of(tied, beats_it)) best.push_back(function);
+  }
+  return best;
+}
+
 // Null if none of the functions takes the arguments.
 ValuePtr Chosen(Resolver& resolver, ValuePtr functions, ExprRef call) {
   Values taking;
@@ -28,7 +53,7 @@ ValuePtr Chosen(Resolver& resolver, ValuePtr functions, ExprRef call) {
     if (Takes(resolver, function, call)) taking.push_back(function);
   }
   if (taking.empty()) return nullptr;
-  return resolver.Overloads(resolver.Choose(resolver.Overloads(taking), call));
+  return resolver.Overloads(Best(resolver, taking, call));
 }
 
 struct Extension {
@@ -92,6 +117,23 @@ Meaning Applicable(Resolver& resolver, const Meaning& named, ExprRef call) {
   return is_found ? resolver.values().MeaningOf(kept) : Meaning{};
 }
 
+Meaning Misfit(Resolver& resolver, ExprRef name, const Meaning& found, ExprRef call) {
+  const ValueSpan functions = Functions(found.value);
+  if (functions.empty() || found.candidates[0].holder) return found;
+  const DeclRef first = functions[0]->decl;
+  const ValuePtr object =
+      name->kind == ExprKind::kMember
+          ? resolver.Evaluate(name.target())
+          : resolver.Self(resolver.project().Owner({first.file, first->parent}));
+  ValueArena& values = resolver.values();
+  if (first.file->is_prelude() || HasUnseenMembers(resolver, object)) {
+    return values.MeaningOf(values.External(call.name().text));
+  }
+  // An argument's type may have been misjudged. The number of arguments cannot have been.
+  const auto accepts = [&](ValuePtr function) { return AcceptsArguments(function, call); };
+  return absl::c_any_of(functions, accepts) ? found : Meaning{};
+}
+
 absl::InlinedVector<Meaning, 2> Offers(Resolver& resolver, ScopeRef scope, const Lookup& lookup) {
   Project& project = resolver.project();
   const Env* env = lookup.site.env;
@@ -136,7 +178,7 @@ Meaning ChooseExtension(Resolver& resolver, const Meaning& offered, ValuePtr rec
     if (absl::c_none_of(suitable, beats_it)) nearest.push_back(extension.candidate.value);
   }
   if (nearest.empty()) return {};
-  if (call) nearest = resolver.Choose(resolver.Overloads(nearest), *call);
+  if (call) nearest = Best(resolver, nearest, *call);
   Candidates chosen;
   for (const Extension& extension : suitable) {
     if (!absl::c_linear_search(nearest, extension.candidate.value)) continue;

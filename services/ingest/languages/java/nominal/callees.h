@@ -13,6 +13,9 @@ namespace codelore::ingest::nominal {
 // Narrows `named` to what the call's arguments choose. False if nothing in it takes them.
 Meaning Applicable(Resolver& resolver, const Meaning& named, ExprRef call);
 
+// What a call means when none of the functions that `name` finds seems to take its arguments.
+Meaning Misfit(Resolver& resolver, ExprRef name, const Meaning& found, ExprRef call);
+
 // What one scope offers under a name: first itself, then all its wildcards together.
 absl::InlinedVector<Meaning, 2> Offers(Resolver& resolver, ScopeRef scope, const Lookup& lookup);
 

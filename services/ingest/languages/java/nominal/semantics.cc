@@ -5,7 +5,6 @@
 #include "services/ingest/languages/java/nominal/conversions.h"
 #include "services/ingest/languages/java/nominal/namespaces.h"
 #include "services/ingest/languages/java/nominal/vocabulary.h"
-#include "services/ingest/link/arguments.h"
 
 namespace codelore::ingest::nominal {
 namespace {
@@ -17,24 +16,6 @@ bool IsOperation(ExprRef expr, Operation operation) {
 // A library's field or result, whose type is not known.
 ValuePtr OutOfLibrary(ValueArena& values, bool may_be_of_project) {
   return may_be_of_project ? values.opaque() : values.External();
-}
-
-// What a call means when none of the functions that `name` finds seems to take its arguments.
-Meaning Misfit(Resolver& resolver, ExprRef name, const Meaning& found, ExprRef call) {
-  const ValueSpan functions = Functions(found.value);
-  if (functions.empty() || found.candidates[0].holder) return found;
-  const DeclRef first = functions[0]->decl;
-  const ValuePtr object =
-      name->kind == ExprKind::kMember
-          ? resolver.Evaluate(name.target())
-          : resolver.Self(resolver.project().Owner({first.file, first->parent}));
-  ValueArena& values = resolver.values();
-  if (first.file->is_prelude() || HasUnseenMembers(resolver, object)) {
-    return values.MeaningOf(values.External(call.name().text));
-  }
-  // An argument's type may have been misjudged. The number of arguments cannot have been.
-  const auto accepts = [&](ValuePtr function) { return AcceptsArguments(function, call); };
-  return absl::c_any_of(functions, accepts) ? found : Meaning{};
 }
 
 }  // namespace
