@@ -125,7 +125,7 @@ TEST(JournalTest, TimeNeverGoesBack) {
 }
 
 TEST(CompressionTest, KeepsOnlyTheDifferenceFromABase) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): tests must repeat.
   std::string base;
   while (base.size() < 900'000) absl::StrAppend(&base, "value_", random(), " = 1\n");
   const std::string edited = base.substr(0, 5000) + "an edit" + base.substr(5000);

@@ -42,9 +42,10 @@ Key Key::Number(int64_t number) const {
 std::string Key::FirstText(std::string_view key) {
   std::string text;
   for (size_t i = 0; i < key.size(); ++i) {
-    const char byte = key[i];
-    if (byte == '\0' && (++i == key.size() || key[i] != kTextGoesOn)) break;
-    text += byte;
+    const bool is_zero = key[i] == '\0';
+    if (is_zero && !key.substr(i + 1).starts_with(kTextGoesOn)) break;
+    text += key[i];
+    if (is_zero) ++i;
   }
   return text;
 }

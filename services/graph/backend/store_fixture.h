@@ -47,7 +47,7 @@ class StoreFixture : public testing::Test {
   storage::Micros now() { return repository().partition.journal->Now(); }
 
   GraphDataOptions options_;
-  std::mt19937 random_{1};
+  std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): tests must repeat.
 
  private:
   const std::filesystem::path folder_;

@@ -79,7 +79,7 @@ absl::StatusOr<v1::ImportResponse> Importer::Finish(Repository& repository, std:
   Sort();
   ASSIGN_OR_RETURN(const std::vector<std::string> parts, Serialize());
   std::string digest = DigestOf("imported graph");
-  for (const std::string& part : parts) digest = DigestOf(digest + DigestOf(part));
+  for (const std::string& part : parts) digest = DigestOf(digest.append(DigestOf(part)));
 
   v1::ImportResponse response;
   response.set_snapshot(absl::BytesToHexString(digest));
