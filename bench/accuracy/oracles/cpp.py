@@ -1,8 +1,9 @@
 """Asks clang about C and C++, with the folder's compile_commands.json or compile_flags.txt.
 
 A site is a call that the text spells out: of a function, of an overloaded operator, or of a
-constructor by a variable, a member initializer, `new` or the type's name. Implicit conversions,
-copies and destructors are none. A call in a macro's body counts once, where it is written.
+constructor by a variable, a member initializer, `new` or the type's name. So is the
+`operator*` of a range-for. Implicit conversions, copies and destructors are none.
+A call in a macro's body counts once, where it is written.
 
 Calls that depend on a template's parameters, and lines that the preprocessor skips, are not judged.
 A file that does not compile is left out, with a warning.

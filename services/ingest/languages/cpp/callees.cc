@@ -109,6 +109,35 @@ int ScoreOperator(Resolver& resolver, ValuePtr function, ValueSpan operands, Exp
   return is_proven ? score : 0;
 }
 
+Meaning FindBinaryOperator(Resolver& resolver, Name name, ValuePtr left, ValuePtr right,
+                           ExprRef expr) {
+  const Lookup lookup = {name, kFunctionSpace, expr.target()};
+
+  Values best;
+  int best_score = 0;
+  DeclRef receiver;
+  const auto consider = [&](const Meaning& found, ValueSpan operands) {
+    for (const ValuePtr function : found ? Functions(found.value) : ValueSpan()) {
+      const int score = ScoreOperator(resolver, function, operands, expr);
+      if (score == 0 || score < best_score) continue;
+      if (score > std::exchange(best_score, score)) best.clear();
+      best.push_back(resolver.Definition(function, found.value));
+      receiver = found.candidates[0].receiver;
+    }
+  };
+  if (IsProjectObject(left)) consider(resolver.FindMember(left, lookup), {right});
+  if (lookup.name.text != "operator=" && lookup.name.text != "operator[]") {
+    consider(resolver.FindFrom({expr.file, expr.target()->target}, lookup), {left, right});
+    consider(FindBesideType(resolver, left, lookup), {left, right});
+    consider(FindBesideType(resolver, right, lookup), {left, right});
+  }
+  Candidates candidates;
+  for (const ValuePtr function : KeepForCategory(resolver, best, expr.At(expr.items()[1]))) {
+    candidates.push_back({.value = function, .receiver = receiver});
+  }
+  return resolver.values().MeaningOf(candidates);
+}
+
 }  // namespace
 
 Meaning FindCallee(Resolver& resolver, ExprRef expr) {
@@ -124,8 +153,9 @@ Meaning FindCallee(Resolver& resolver, ExprRef expr) {
   const Meaning plain = resolver.Resolve(name);
   if (plain.value->Is(ValueKind::kType)) {
     const ValuePtr object = resolver.Instantiate(plain.value, expr.env);
-    const bool is_cast =
-        expr.items().size() == 1 && ChooseConstructors(resolver, object, expr).empty();
+    const bool is_class = plain.value->decl->kind == DeclKind::kClass;
+    const bool is_cast = (expr.items().size() == 1 || !is_class) &&
+                         ChooseConstructors(resolver, object, expr).empty();
     return is_cast ? values.MeaningOf(CastTo(resolver, object, expr)) : plain;
   }
   if (!plain.value->Is(ValueKind::kExternal) && !plain.value->Is(ValueKind::kUnion)) return plain;
@@ -150,32 +180,16 @@ Meaning FindConstructors(Resolver& resolver, ExprRef expr) {
 
 Meaning FindOperatorFunction(Resolver& resolver, ExprRef expr) {
   const ValuePtr left = resolver.Evaluate(expr.At(expr.items()[0]));
+  const Name name = expr.target().name();
+  if (expr.items().size() == 1) {
+    return IsProjectObject(left) ? resolver.FindMember(left, {name, kFunctionSpace, expr})
+                                 : Meaning{};
+  }
   const ValuePtr right = resolver.Evaluate(expr.At(expr.items()[1]));
   if (!IsProjectObject(left) && !IsProjectObject(right)) return {};
-  const Lookup lookup = {expr.target().name(), kFunctionSpace, expr.target()};
-  Values best;
-  int best_score = 0;
-  DeclRef receiver;
-  const auto consider = [&](const Meaning& found, ValueSpan operands) {
-    for (const ValuePtr function : found ? Functions(found.value) : ValueSpan()) {
-      const int score = ScoreOperator(resolver, function, operands, expr);
-      if (score == 0 || score < best_score) continue;
-      if (score > std::exchange(best_score, score)) best.clear();
-      best.push_back(resolver.Definition(function, found.value));
-      receiver = found.candidates[0].receiver;
-    }
-  };
-  if (IsProjectObject(left)) consider(resolver.FindMember(left, lookup), {right});
-  if (lookup.name.text != "operator=" && lookup.name.text != "operator[]") {
-    consider(resolver.Resolve(expr.target()), {left, right});
-    consider(FindBesideType(resolver, left, lookup), {left, right});
-    consider(FindBesideType(resolver, right, lookup), {left, right});
-  }
-  Candidates candidates;
-  for (const ValuePtr function : KeepForCategory(resolver, best, expr.At(expr.items()[1]))) {
-    candidates.push_back({.value = function, .receiver = receiver});
-  }
-  return resolver.values().MeaningOf(candidates);
+  const Meaning found = FindBinaryOperator(resolver, name, left, right, expr);
+  if (found || name.text != "operator!=") return found;
+  return FindBinaryOperator(resolver, Name("operator=="), left, right, expr);
 }
 
 }  // namespace codelore::ingest::cpp

@@ -8,8 +8,6 @@
 namespace codelore::ingest::cpp {
 namespace {
 
-Node None(Node any) { return any.Find("no such kind"); }
-
 bool IsName(Node node) {
   switch (node.kind()) {
     case Kind("identifier"):
@@ -73,7 +71,7 @@ Node InnerDeclarator(Node declarator) {
     case Kind("variadic_declarator"):
       return declarator.LastChild();
     default:
-      return IsName(declarator) ? None(declarator) : declarator.Field("declarator");
+      return IsName(declarator) ? NoNode(declarator) : declarator.Field("declarator");
   }
 }
 
@@ -90,7 +88,7 @@ Node SimpleName(Node name) {
 }
 
 Node FunctionPart(Node declarator) {
-  Node nearest = None(declarator);
+  Node nearest = NoNode(declarator);
   for (; declarator && !IsName(declarator); declarator = InnerDeclarator(declarator)) {
     if (!IsTransparent(declarator)) nearest = declarator;
   }
@@ -101,7 +99,7 @@ Node FunctionPart(Node declarator) {
   }
   // `int (Class::*member)()` is parsed as a name.
   const bool is_member_pointer = SimpleName(declarator).Is("pointer_type_declarator");
-  return nearest.Is("function_declarator") && !is_member_pointer ? nearest : None(nearest);
+  return nearest.Is("function_declarator") && !is_member_pointer ? nearest : NoNode(nearest);
 }
 
 std::string SpellingOf(Node simple_name) {

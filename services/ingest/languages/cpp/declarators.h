@@ -2,12 +2,16 @@
 #ifndef CODELORE_SERVICES_INGEST_LANGUAGES_CPP_DECLARATORS_H_
 #define CODELORE_SERVICES_INGEST_LANGUAGES_CPP_DECLARATORS_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "services/ingest/extract/syntax.h"
 
 namespace codelore::ingest::cpp {
+
+// The absent node of the tree that `any` is in.
+inline Node NoNode(Node any) { return any.Child(UINT32_MAX); }
 
 // The declarator inside this one; none if this is a name or ends an abstract declarator.
 Node InnerDeclarator(Node declarator);

@@ -7,6 +7,9 @@
 namespace codelore::ingest::cpp {
 namespace {
 
+// Each name's node spans the whole declaration, so the work grows with the square of this.
+constexpr uint32_t kMaxDeclarationParts = 500;
+
 bool IsPlainName(Node declarator) {
   return declarator.Is("identifier") || declarator.Is("field_identifier");
 }
@@ -70,7 +73,15 @@ bool Extractor::VisitDeclarationKind(Node node) {
   }
 }
 
+bool Extractor::IsTooLong(Node declaration) {
+  if (declaration.child_count() <= kMaxDeclarationParts) return false;
+  builder_.Warn(
+      absl::StrCat("a declaration of more than ", kMaxDeclarationParts, " names is left out"));
+  return true;
+}
+
 void Extractor::VisitDeclaration(Node node) {
+  if (IsTooLong(node)) return;
   const Node type = node.Field("type");
   const Node first = node.Field("declarator");
   // The members of an unnamed union or struct are those of the class around it.
@@ -79,10 +90,10 @@ void Extractor::VisitDeclaration(Node node) {
   }
   const ExprId base = VisitType(type);
   // A field's initializer is the sibling of its declarator.
-  Node pending = type.Find("no such kind");
+  Node pending = NoNode(type);
   const auto finish = [&](Node initializer) {
     if (pending) VisitVariable(node, pending, base, initializer);
-    pending = pending.Find("no such kind");
+    pending = NoNode(pending);
   };
   for (const Node child : node.children()) {
     if (child.IsField("default_value") || child.IsField("value")) finish(child);
@@ -169,6 +180,7 @@ void Extractor::BindParts(Node names, ExprId value, uint32_t position) {
 }
 
 void Extractor::VisitTypedef(Node node) {
+  if (IsTooLong(node)) return;
   const Node type = node.Field("type");
   const Node first = node.Field("declarator");
   const bool names_class = type.Field("body") && !type.Field("name") && first.Is("type_identifier");

@@ -62,8 +62,8 @@ ExprId Extractor::Visit(Node node) {
     case Kind("lambda_expression"):
       return VisitLambda(node, node.Field("name"));
     case Kind("pointer_expression"):
-      return builder_.Special(node.HasToken("&") ? kAddress : kDereference,
-                              Visit(node.Field("argument")));
+      if (node.HasToken("&")) return builder_.Special(kAddress, Visit(node.Field("argument")));
+      return Follow(kDereference, node, Visit(node.Field("argument")));
     case Kind("subscript_expression"):
       return VisitSubscript(node);
     case Kind("binary_expression"):
@@ -129,7 +129,7 @@ ExprId Extractor::VisitField(Node node) {
   if (node.HasToken(".*")) return 0;
   // `object.Base::f` is what `Base::f` is.
   if (field.Is("qualified_identifier")) return VisitName(field, kOrdinarySpaces);
-  if (node.HasToken("->")) object = builder_.Special(kArrow, object);
+  if (node.HasToken("->")) object = Follow(kArrow, node, object);
   return VisitName(field, kValueSpace | kFunctionSpace, object);
 }
 
@@ -221,6 +221,18 @@ ExprId Extractor::VisitBinary(Node node) {
   const ExprId result = Operate(sign.text(), sign.start(), left, right);
   if (node.Is("assignment_expression")) return builder_.Mention(left);
   return absl::c_linear_search(kComparisons, sign.text()) ? builder_.LibraryValue(kBool) : result;
+}
+
+// `*pointer` or `pointer->`, which is a call if the project overloads it.
+ExprId Extractor::Follow(Operation operation, Node node, ExprId pointer) {
+  if (dialect_ == Dialect::kCpp) {
+    const uint32_t position = node.Field("operator").start();
+    const ExprId name = builder_.Identifier(operation == kArrow ? "operator->" : "operator*",
+                                            position, kFunctionSpace);
+    const ExprId function = builder_.Special(kOperatorFunction, name, {pointer});
+    builder_.Call(builder_.AddUse(UseKind::kValue, function, position));
+  }
+  return builder_.Special(operation, pointer);
 }
 
 // Records a call of the operator, if the project overloads it, and returns its result.

@@ -46,6 +46,7 @@ uint32_t EndOfHead(Node declaration, Node body) {
 
 void Extractor::VisitFile(Node root) {
   builder_.ConfigureFileScope({.shared_as = ""});
+  if (source_.IsMostlyForeign()) builder_.AddProperty(kForeignFileProperty, "yes");
   AddIncludes();
   VisitChildren(root);
   AddMacros(root);
@@ -54,7 +55,8 @@ void Extractor::VisitFile(Node root) {
 
 void Extractor::AddIncludes() {
   for (const std::string_view include : source_.includes) {
-    builder_.AddProperty(kIncludeProperty, include);
+    const bool is_foreign = source_.IsForeign(source_.OffsetOf(include));
+    builder_.AddProperty(is_foreign ? kForeignIncludeProperty : kIncludeProperty, include);
     builder_.AddUse(UseKind::kImport, builder_.Module(include), source_.OffsetOf(include));
   }
 }
@@ -64,6 +66,7 @@ void Extractor::AddMacros(Node root) {
   for (const MacroDefinition& macro : source_.macros) {
     const DeclId id = builder_.Declare(DeclKind::kVariable, macro.name);
     builder_.Bind(macro.name, {.spaces = kMacroSpace, .variable = id});
+    if (source_.IsForeign(source_.OffsetOf(macro.name))) builder_.decl(id).flags = kForeign;
     if (!macro.has_body) continue;
     const bool is_function = !macro.parameters.empty();
     SymbolDraft& symbol = builder_.AddSymbol(
@@ -111,18 +114,20 @@ void Extractor::VisitNamespace(Node node) {
 void Extractor::VisitInNamespace(std::span<const Node> names, Node body) {
   if (names.empty()) return VisitChildren(body);
   const std::string_view name = names[0].text();
-  const std::string path = absl::StrCat(body_.path, ".", name);
-  const DeclId id = builder_.Declare(DeclKind::kModule, name, {.shared_as = path});
+  const size_t outer_size = namespace_.size();
+  absl::StrAppend(&namespace_, ".", name);
+  const DeclId id = builder_.Declare(DeclKind::kModule, name, {.shared_as = namespace_});
   Body inner = Nested(Body::Kind::kNamespace, id, name);
   inner.namespace_scope = inner.scope;
-  Within(std::move(inner), [&] { VisitInNamespace(names.subspan(1), body); });
+  Within(inner, [&] { VisitInNamespace(names.subspan(1), body); });
+  namespace_.resize(outer_size);
 }
 
 Extractor::Body Extractor::Nested(Body::Kind kind, DeclId owner, std::string_view name) const {
   Body body = body_;
   body.kind = kind;
   body.scope = builder_.decl(owner).scope;
-  if (!name.empty()) absl::StrAppend(&body.path, ".", name);
+  if (!name.empty()) body.path = Hash64(name, body.path);
   if (kind == Body::Kind::kClass || kind == Body::Kind::kExtension) {
     body.type = owner;
     body.type_name = name;
@@ -135,7 +140,7 @@ void Extractor::Within(Body body, absl::FunctionRef<void()> visit) {
   const auto inside = builder_.Enter(body.scope);
   std::swap(body_, body);
   visit();
-  body_ = std::move(body);
+  body_ = body;
 }
 
 void Extractor::WithinQualifiers(Node name, absl::FunctionRef<void()> visit, ExprId outer) {
@@ -173,6 +178,7 @@ SymbolDraft& Extractor::Describe(DeclId decl, SymbolKind kind, Node declaration,
       symbol.start, std::min<size_t>(head_end - symbol.start, kMaxSignatureSource));
   symbol.signature = absl::StripSuffix(head, ";");
   symbol.docstring = CommentBefore(whole, source_.copy);
+  if (source_.IsForeign(declaration.start())) builder_.decl(decl).flags |= kForeign;
   if (body_.is_internal) builder_.decl(decl).flags |= kInternal;
   if (!(builder_.decl(decl).flags & kInternal) && !body_.is_private) {
     symbol.flags |= Symbol::kExported;

@@ -2,7 +2,6 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "services/ingest/languages/cpp/declarators.h"
 #include "services/ingest/languages/cpp/extractor.h"
@@ -119,8 +118,7 @@ void Extractor::MatchPrototype(DeclId id, std::string_view bound_as, std::string
                                SymbolDraft& symbol) {
   if (symbol.flags & Symbol::kAbstract) return;
   Decl& decl = builder_.decl(id);
-  const std::string path =
-      absl::StrCat(body_.path, ".", bound_as, dialect_ == Dialect::kC ? "" : key);
+  const uint64_t path = Hash64(dialect_ == Dialect::kC ? "" : key, Hash64(bound_as, body_.path));
   if (decl.flags & Decl::kDeclarationOnly) {
     prototype_index_[path] = prototypes_.size();
     prototypes_.push_back({&symbol, std::string(bound_as)});

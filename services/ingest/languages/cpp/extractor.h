@@ -42,8 +42,8 @@ class Extractor {
     ScopeId scope = kFileScope;
     // That of the nearest namespace.
     ScopeId namespace_scope = kFileScope;
-    // The dotted names of the namespaces and classes around.
-    std::string path;
+    // A hash of the names of the namespaces, classes and functions around.
+    uint64_t path = 0;
     // The class or extension that `this` is of, and its name.
     DeclId type = 0;
     std::string_view type_name;
@@ -81,6 +81,8 @@ class Extractor {
   // Declarations.
   bool VisitDeclarationKind(Node node);
   void VisitDeclaration(Node node);
+  // Warns if the declaration has too many declarators to read.
+  bool IsTooLong(Node declaration);
   void VisitVariable(Node declaration, Node declarator, ExprId base, Node initializer);
   ExprId VisitInitializer(Node declaration, Node declarator, ExprId type, Node initializer);
   void BindParts(Node names, ExprId value, uint32_t position);
@@ -135,6 +137,7 @@ class Extractor {
   // Records a call of the type's constructor, if the project declares one.
   void Construct(ExprId type, ExprSpan arguments, uint32_t position,
                  Operation operation = kConstructors);
+  ExprId Follow(Operation operation, Node node, ExprId pointer);
   ExprId Operate(std::string_view symbol, uint32_t position, ExprId left, ExprId right);
   void MentionMacro(std::string_view name, uint32_t position);
 
@@ -142,12 +145,14 @@ class Extractor {
   const Preprocessed& source_;
   const Dialect dialect_;
   Body body_;
+  // The dotted name of the current namespace.
+  std::string namespace_;
   // The parameters of the template headers before the current declaration, outermost first.
   std::vector<Exprs> templates_;
   // The names that the outermost function has bound so far.
   absl::flat_hash_set<std::string_view> locals_;
   // By path, name and overload key.
-  absl::flat_hash_map<std::string, size_t> prototype_index_;
+  absl::flat_hash_map<uint64_t, size_t> prototype_index_;
   std::vector<Prototype> prototypes_;
   // The comment above each #define, by the directive's offset.
   absl::flat_hash_map<uint32_t, std::string> macro_comments_;

@@ -1,7 +1,8 @@
 // Rewrites valid C and C++ that the grammars reject into a form with the same calls:
 //
 //   void f(Options options = {});   int bits : 4 = 0;   new Node*[size]   "%" PRIu64 "\n"
-//   void (Class::*method)();        (object->*method)()
+//   void (Class::*method)();        (object->*method)()   void f(Node* = nullptr);
+//   extern template class Box<int>;   g(typename T::Size{0})   Node* absl_nonnull node
 #ifndef CODELORE_SERVICES_INGEST_LANGUAGES_CPP_GRAMMAR_GAPS_H_
 #define CODELORE_SERVICES_INGEST_LANGUAGES_CPP_GRAMMAR_GAPS_H_
 

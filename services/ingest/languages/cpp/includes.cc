@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "services/ingest/languages/cpp/platforms.h"
 #include "services/ingest/languages/cpp/vocabulary.h"
 #include "services/ingest/link/paths.h"
 
@@ -93,12 +94,17 @@ ValuePtr ResolveInclude(Resolver& resolver, const File& from, std::string_view i
 ValuePtr FindIncluded(Resolver& resolver, const File& file) {
   std::vector<ValuePtr> modules = {resolver.values().Module(file)};
   absl::flat_hash_set<ValuePtr> seen = {modules[0]};
-  for (size_t next = 0; next < modules.size(); ++next) {
-    const File& includer = *modules[next]->decl.file;
-    for (const std::string_view name : resolver.project().Properties(includer, kIncludeProperty)) {
+  const auto follow = [&](const File& includer, std::string_view property) {
+    for (const std::string_view name : resolver.project().Properties(includer, property)) {
       const ValuePtr module = resolver.Import(includer, Name(name));
       if (module->Is(ValueKind::kModule) && seen.insert(module).second) modules.push_back(module);
     }
+  };
+  const bool is_foreign = IsForeignFile(resolver, file);
+  for (size_t next = 0; next < modules.size(); ++next) {
+    const File& includer = *modules[next]->decl.file;
+    follow(includer, kIncludeProperty);
+    if (is_foreign) follow(includer, kForeignIncludeProperty);
   }
   std::ranges::sort(modules, {}, IdOf);
   return resolver.values().Make({.kind = ValueKind::kTuple, .items = modules});
@@ -111,6 +117,11 @@ ValueSpan TranslationUnit(Resolver& resolver, const File& file) {
 bool Includes(Resolver& resolver, const File& file, const File& other) {
   return &file == &other ||
          std::ranges::binary_search(TranslationUnit(resolver, file), other.id(), {}, IdOf);
+}
+
+bool IsForeignFile(Resolver& resolver, const File& file) {
+  return IsForeign(PlatformOfPath(file.path())) ||
+         !resolver.project().Property(file, kForeignFileProperty).empty();
 }
 
 bool IsHeader(const File& file) {

@@ -27,6 +27,9 @@ ValuePtr FindIncluded(Resolver& resolver, const File& file);
 // Whether `other` is in the translation unit of `file`.
 bool Includes(Resolver& resolver, const File& file, const File& other);
 
+// Whether the file is for a foreign platform. Only then do includes for those platforms count.
+bool IsForeignFile(Resolver& resolver, const File& file);
+
 // Whether the file is made to be included, by its ending.
 bool IsHeader(const File& file);
 

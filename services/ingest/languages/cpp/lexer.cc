@@ -13,6 +13,7 @@ namespace {
 
 using enum Lexeme::Kind;
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr size_t kMaxRawDelimiter = 16;
 constexpr std::string_view kPairs[] = {"::", "->", "==", "!=", "<=", "<<"};
 
@@ -50,6 +51,7 @@ class Lexer {
 
   std::vector<Lexeme> Run() {
     std::vector<Lexeme> lexemes;
+    if (source_.starts_with(kByteOrderMark)) at_ = kByteOrderMark.size();
     for (bool starts_line = true; at_ < source_.size();) {
       starts_line |= Peek() == '\n';
       if (SkipBlank()) continue;

@@ -95,13 +95,14 @@ class MacroRewriter {
       return is_macro ? RewriteDeclaration(use) : use.begin;
     }
     if (nesting_.place() == Place::kBody && !statement.has_started) {
-      if (is_macro && use.size() == 1 && StandsAlone(use)) return Hide(use, false);
+      if (is_macro && use.size() == 1 && (StandsAlone(use) || At(use.end) == "{"))
+        return Hide(use, false);
       if (is_macro && RewriteAssignment(use)) return use.begin + 2;
       if (use.size() > 1 && (At(use.end) == "{" || (is_macro && StandsAlone(use)))) Terminate(use);
       if (is_macro) HideTypeArguments(use);
     } else if (is_macro && StartsListItem() && At(use.end).starts_line && At(use.end).Is(kName)) {
       return Hide(use, false);
-    } else if (IsOperand()) {
+    } else if (IsOperand() && At(use.end) != "(" && At(use.begin - 3) != "using") {
       HideTypeArguments(use);
     }
     return use.begin;
@@ -116,8 +117,7 @@ class MacroRewriter {
   }
 
   bool StartsListItem() const {
-    const Nesting::Statement& statement = nesting_.statement();
-    return nesting_.place() == Place::kList && (!statement.has_started || statement.last == ",");
+    return nesting_.place() == Place::kList && !nesting_.statement().has_started;
   }
 
   bool IsOperand() const {
@@ -143,7 +143,12 @@ class MacroRewriter {
       return !may_be_statement && StartsDeclaration(use.end);
     }
     // Between a type and its name, or after both.
-    if (IsPlainName(next) && use.size() == 1 && EndsType(statement.last)) return true;
+    if (nesting_.holds_declarations() && (next.Is(kBuiltinType) || next.Is(kSpecifier)))
+      return true;
+    const bool precedes_name = use.size() == 1
+                                   ? IsPlainName(next)
+                                   : nesting_.holds_declarations() && NamesFunction(use.end);
+    if (precedes_name && EndsType(statement.last)) return true;
     const bool follows_name = (statement.last == "]" && statement.before_last != "]") ||
                               (statement.last.Is(kName) && EndsType(statement.before_last)) ||
                               (statement.last.Is(kName) && nesting_.place() == Place::kList);
@@ -167,12 +172,16 @@ class MacroRewriter {
     while (at < limit && At(at).Is(kQualifier)) ++at;
     const Lexeme& first = At(at);
     if (first.Is(kSpecifier) || first.Is(kBuiltinType) || first.Is(kClassKey)) return true;
+    if (first == "[") return At(at + 1) == "[";
     if (first == "~") return nesting_.holds_declarations();
     if (!first.Is(kName)) return false;
+    if (nesting_.holds_declarations() && NamesConstructor(at)) return true;
     if (IsMacro(first) && At(at + 1) == "(")
       return At(EndOfUse(at)).is_word() && !At(at).starts_line;
     const size_t after = EndOfName(at);
-    if (IsMacro(At(after))) return At(after + 1).Is(kName) || IsMacro(first);
+    if (IsMacro(At(after)) && IsMacro(first)) return true;
+    if (At(after).Is(kBuiltinType) || At(after).Is(kSpecifier)) return IsMacro(first);
+    if (IsMacro(At(after))) return At(after + 1).Is(kName) || NamesFunction(EndOfUse(after));
     return At(after).Is(kName) || At(after).Is(kQualifier) || IsIndirection(At(after)) ||
            (At(after) == "operator" && At(after - 1) != "::");
   }
@@ -200,16 +209,22 @@ class MacroRewriter {
   }
 
   bool NamesFunction(size_t at) const {
-    if (!IsPlainName(At(at)) || At(at) == nesting_.class_name()) return false;
+    return IsPlainName(At(at)) && At(EndOfName(at)) == "(" && !NamesConstructor(at);
+  }
+
+  // Or a destructor outside its class.
+  bool NamesConstructor(size_t at) const {
     const size_t after = EndOfName(at);
-    const bool is_constructor = after > at + 2 && At(after - 1).text == At(after - 3).text;
-    return At(after) == "(" && !is_constructor;
+    const std::string_view type = after > at + 2 ? At(after - 3).text : nesting_.class_name();
+    return At(after) == "~" || (At(after) == "(" && At(after - 1) == type);
   }
 
   // The macro is the first thing in a declaration.
   size_t RewriteDeclaration(Span use) {
     const Lexeme& next = At(use.end);
     if (use.size() == 1) return StandsAlone(use) ? Hide(use, false) : use.begin;
+    const bool wraps_head = At(use.end - 2) == ")" && StartsDeclaration(use.begin + 2);
+    if (wraps_head && Arguments(use).size() == 1) return Unwrap(use);
     if (next == "{") return RewriteHead(use);
     if (NamesFunction(use.end)) return UnwrapType(use);
     if (next != ";" && !StandsAlone(use)) return use.begin;
@@ -248,10 +263,15 @@ class MacroRewriter {
 
   size_t UnwrapType(Span use) {
     if (Arguments(use).size() != 1 || !At(use.begin + 2).is_word()) return Hide(use, true);
+    return Unwrap(use);
+  }
+
+  // Leaves only the argument.
+  size_t Unwrap(Span use) {
     out_.Replace(TextOf({use.begin, use.begin + 2}));
     out_.Replace(At(use.end - 1).text);
     out_.hidden.push_back({At(use.begin).text, At(use.begin).text, true});
-    nesting_.Advance(At(use.begin));
+    for (size_t i = use.begin + 2; i + 1 < use.end; ++i) nesting_.Advance(At(i));
     return use.end;
   }
 
@@ -269,10 +289,8 @@ class MacroRewriter {
     out_.Replace(At(use.end - 1).text);
     // A comma among template arguments is no end of the value.
     const Span value = arguments[1];
-    const auto opens = [](const Lexeme& lexeme) { return lexeme == "<"; };
-    if (std::ranges::none_of(lexemes_.subspan(value.begin, value.size()), opens)) {
+    if (value.size() < kMaxLookahead && !HasAngles(value))
       out_.Replace(TextOf({value.end, use.end}));
-    }
     out_.unwrapping.insert(out_.OffsetOf(At(target.end).text));
     out_.hidden.push_back({At(use.begin).text, TextOf(use)});
     nesting_.Advance(At(use.begin));

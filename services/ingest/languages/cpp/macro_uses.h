@@ -4,6 +4,7 @@
 //   int count GUARDED_BY(mutex);
 //   BEGIN_NAMESPACE                    a line of its own    is blanked
 //   PUBLIC(char*) Name(void);          a wrapped type       char* Name(void);
+//   UNUSED(static int Size()) {        a wrapped head       static int Size() {
 //   TEST(Suite, Name) {                a function's head    T f() {
 //   ASSIGN_OR_RETURN(auto x, F());     a declaration        auto x = F();
 //   for_each(item, list) {             a loop's head        for_each(item, list);{

@@ -43,6 +43,7 @@ void Nesting::AdvanceWord(const Lexeme& word) {
     return;
   }
   now.is_control |= word == "if" || word == "for" || word == "while" || word == "switch";
+  now.is_operator |= word == "operator";
   now.is_namespace |= word == "namespace";
   now.has_started = true;
   if (word.Is(kClassKey) && now.class_key.empty()) now.class_key = word.text;
@@ -57,12 +58,13 @@ void Nesting::AdvancePunctuation(const Lexeme& mark) {
   const bool ends_label =
       mark == ":" && (is_access || (place() == Place::kBody && !now.has_assignment &&
                                     !now.has_parameters && now.class_key.empty()));
-  if (mark == ";" || ends_label || (mark == "," && place() == Place::kParentheses)) {
+  if (mark == ";" || ends_label ||
+      (mark == "," && (place() == Place::kParentheses || place() == Place::kList))) {
     now = {.last = mark};
     return;
   }
   now.has_started = true;
-  now.has_assignment |= mark == "?" || (mark == "=" && now.before_last != "operator");
+  now.has_assignment |= mark == "?" || (mark == "=" && (!now.is_operator || now.has_parameters));
   now.has_bases |= mark == ":" || mark == "<";
   now.follows_parameters &= mark == "&";
 }

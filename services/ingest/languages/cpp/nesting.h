@@ -26,6 +26,7 @@ class Nesting {
     // Since the parameters there were only words such as `const`.
     bool follows_parameters = false;
     bool is_control = false;
+    bool is_operator = false;
     bool is_namespace = false;
     int open_template_brackets = 0;
     std::string_view class_key;

@@ -97,8 +97,12 @@ class Evaluator {
     const Meaning all = resolver_.FindFrom({expr_.file, prototype->decl->parent},
                                            {expr_.name(), kFunctionSpace, expr_});
     if (!all) return {};
-    const ValuePtr definition = resolver_.Definition(prototype, all.value);
-    return definition != prototype ? values_.MeaningOf(definition) : Meaning{};
+    if (all.candidates[0].holder) return all;
+    const ValueSpan functions = Functions(all.value);
+    const ValuePtr definition =
+        functions.size() == 1 ? functions[0] : resolver_.Definition(prototype, all.value);
+    return !(definition->decl->flags & Decl::kDeclarationOnly) ? values_.MeaningOf(definition)
+                                                               : Meaning{};
   }
 
   ValuePtr Operand(size_t number) { return resolver_.Evaluate(expr_.At(expr_.items()[number])); }

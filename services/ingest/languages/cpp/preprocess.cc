@@ -1,11 +1,14 @@
 #include "services/ingest/languages/cpp/preprocess.h"
 
 #include <algorithm>
+#include <optional>
 #include <span>
+#include <utility>
 
 #include "services/ingest/languages/cpp/grammar_gaps.h"
 #include "services/ingest/languages/cpp/lexer.h"
 #include "services/ingest/languages/cpp/macro_uses.h"
+#include "services/ingest/languages/cpp/platforms.h"
 
 namespace codelore::ingest::cpp {
 namespace {
@@ -38,6 +41,15 @@ class DirectiveReader {
     int depth = 0;
   };
 
+  // An #if that is open.
+  struct Group {
+    // Where its live branches start.
+    std::vector<Mark> borders;
+    bool linux_has_chosen = false;
+    // The directive of the current branch, if that is an outermost foreign one.
+    std::string_view foreign_since;
+  };
+
   void Read(std::string_view directive) {
     out_.Replace(directive);
     const std::vector<Lexeme> words = Lex(directive.substr(1));
@@ -46,9 +58,12 @@ class DirectiveReader {
     const Lexemes rest = Lexemes(words).subspan(1);
     if (verb.starts_with("if")) {
       Open(/*is_dead=*/rest.size() == 1 && rest[0] == "0");
+      NotePlatform(directive, verb, rest);
     } else if (verb.starts_with("el")) {
       StartAlternative();
+      NotePlatform(directive, verb, rest);
     } else if (verb == "endif") {
+      EndForeignBranch(directive);
       Close();
     } else if (dead_levels_ == 0 && !rest.empty()) {
       if (verb == "include" || verb == "import") ReadInclude(rest);
@@ -80,21 +95,40 @@ class DirectiveReader {
     }
   }
 
+  void NotePlatform(std::string_view directive, std::string_view verb, Lexemes condition) {
+    if (groups_.empty()) return;
+    EndForeignBranch(directive);
+    Group& group = groups_.back();
+    std::optional<bool> holds = HoldsOnLinux(condition);
+    if (holds && verb.ends_with("ndef")) holds = !*holds;
+    if (!in_foreign_branch_ && (group.linux_has_chosen || holds == false)) {
+      in_foreign_branch_ = true;
+      group.foreign_since = directive;
+    }
+    group.linux_has_chosen |= holds == true;
+  }
+
+  void EndForeignBranch(std::string_view directive) {
+    if (groups_.empty() || groups_.back().foreign_since.empty()) return;
+    out_.foreign.push_back(Spanning(std::exchange(groups_.back().foreign_since, {}), directive));
+    in_foreign_branch_ = false;
+  }
+
   void Open(bool is_dead) {
     if (dead_levels_ > 0 || is_dead) ++dead_levels_;
-    groups_.push_back({Here()});
+    groups_.push_back({.borders = {Here()}});
   }
 
   void StartAlternative() {
     if (groups_.empty() || dead_levels_ > 1) return;
-    if (dead_levels_ == 0) groups_.back().push_back(Here());
+    if (dead_levels_ == 0) groups_.back().borders.push_back(Here());
     dead_levels_ = 0;
   }
 
   void Close() {
     if (groups_.empty()) return;
     if (dead_levels_ > 0) --dead_levels_;
-    std::vector<Mark> borders = std::move(groups_.back());
+    std::vector<Mark> borders = std::move(groups_.back().borders);
     groups_.pop_back();
     borders.push_back(Here());
     for (size_t i = 1; i < borders.size(); ++i) {
@@ -125,8 +159,8 @@ class DirectiveReader {
   Preprocessed& out_;
   std::vector<Lexeme> kept_;
   int depth_ = 0;
-  // For each open #if, where its live branches start.
-  std::vector<std::vector<Mark>> groups_;
+  std::vector<Group> groups_;
+  bool in_foreign_branch_ = false;
   // How many of the innermost groups are, or are inside, the first branch of an `#if 0`.
   int dead_levels_ = 0;
 };
@@ -137,6 +171,18 @@ void Preprocessed::Replace(std::string_view part, std::string_view text) {
   char* const begin = copy.data() + OffsetOf(part);
   std::fill_n(begin, part.size(), ' ');
   std::ranges::copy(text.substr(0, part.size()), begin);
+}
+
+bool Preprocessed::IsForeign(uint32_t offset) const {
+  const auto after = std::ranges::upper_bound(
+      foreign, offset, {}, [&](std::string_view branch) { return OffsetOf(branch); });
+  return after != foreign.begin() && offset < OffsetOf(after[-1]) + after[-1].size();
+}
+
+bool Preprocessed::IsMostlyForeign() const {
+  size_t size = 0;
+  for (const std::string_view branch : foreign) size += branch.size();
+  return size > source.size() / 3 * 2;
 }
 
 Preprocessed Preprocess(std::string_view source) {

@@ -45,6 +45,10 @@ struct Preprocessed {
   // Overwrites that part of the copy with `text` and then spaces. Line breaks go too.
   void Replace(std::string_view part, std::string_view text = {});
 
+  // Whether the offset is in one of `foreign`.
+  bool IsForeign(uint32_t offset) const;
+  bool IsMostlyForeign() const;
+
   std::string_view source;
   std::string copy;
   // Each with its opening quote or angle bracket, and without the closing one.
@@ -52,6 +56,8 @@ struct Preprocessed {
   // Where the grammar allows one, the copy keeps `#define NAME`.
   std::vector<MacroDefinition> macros;
   std::vector<HiddenMacro> hidden;
+  // The outermost branches that Linux does not take (platforms.h).
+  std::vector<std::string_view> foreign;
   // By the offset of the head's last byte. The copy has `T f()` there.
   absl::flat_hash_map<uint32_t, MacroHead> heads;
   // The offset of each "=" that stands for the comma of ASSIGN_OR_RETURN(auto x, F()).

@@ -5,6 +5,7 @@
 
 #include "absl/algorithm/container.h"
 #include "services/ingest/languages/cpp/includes.h"
+#include "services/ingest/languages/cpp/platforms.h"
 #include "services/ingest/languages/cpp/vocabulary.h"
 #include "services/ingest/link/paths.h"
 
@@ -25,6 +26,8 @@ bool Sees(Resolver& resolver, const File& asking, const File& declaring) {
 }
 
 bool IsPrototype(ValuePtr function) { return function->decl->flags & Decl::kDeclarationOnly; }
+
+bool IsUnchecked(ValuePtr function) { return function->decl->flags & kUnchecked; }
 
 uint64_t KeyOf(ValuePtr function) {
   return function->decl.file->facts().name_hashes[function->decl->overload_key];
@@ -48,16 +51,33 @@ void KeepBest(Items& items, Rank rank) {
   EraseIf(items, [&](const auto& item) { return rank(item) < best; });
 }
 
-// Whether the scope has the name only as a promise of a definition elsewhere.
+// The flags of what the binding declares. A forward declaration has kDeclarationOnly.
+uint32_t FlagsOf(Project& project, const File* file, const Binding& binding) {
+  const ExprRef value = {file, binding.value};
+  if (value->kind == ExprKind::kNull) return Decl::kDeclarationOnly;
+  const DeclRef decl =
+      project.Declaration(file, value->kind == ExprKind::kDecl ? value->target : binding.variable);
+  return decl ? decl->flags : 0;
+}
+
+// Whether the scope has the name as a promise of a definition elsewhere.
 bool Promises(Project& project, ScopeRef scope, const Lookup& lookup) {
   return absl::c_any_of(project.Bindings(scope, lookup.name), [&](const Binding& binding) {
-    if (!(binding.spaces & lookup.spaces)) return false;
-    const ExprRef value = {scope.file, binding.value};
-    if (value->kind == ExprKind::kNull) return true;
-    const DeclRef decl = project.Declaration(
-        scope.file, value->kind == ExprKind::kDecl ? value->target : binding.variable);
-    return decl && (decl->flags & Decl::kDeclarationOnly);
+    return (binding.spaces & lookup.spaces) &&
+           (FlagsOf(project, scope.file, binding) & Decl::kDeclarationOnly);
   });
+}
+
+bool Reaches(Resolver& resolver, ScopeRef scope, const Lookup& lookup) {
+  const File& asking = *lookup.site.file;
+  if (scope.file == &asking || scope.file->is_prelude()) return true;
+  if (!Sees(resolver, asking, *scope.file)) return false;
+  Project& project = resolver.project();
+  const auto is_foreign = [&](const Binding& binding) {
+    return !(binding.spaces & lookup.spaces) || (FlagsOf(project, scope.file, binding) & kForeign);
+  };
+  return !absl::c_all_of(project.Bindings(scope, lookup.name), is_foreign) ||
+         IsForeignFile(resolver, asking);
 }
 
 // Definitions of the form `void space::f() {}`, which are written like methods.
@@ -80,6 +100,7 @@ class FunctionMerger {
  public:
   FunctionMerger(Resolver& resolver, const File& asking) : resolver_(resolver), asking_(asking) {}
 
+  // A definition replaces its prototype where no key leads from one to the other.
   Values Merge(ValueSpan functions) {
     for (const ValuePtr function : functions) {
       if (!IsPrototype(function)) {
@@ -92,14 +113,19 @@ class FunctionMerger {
     if (prototypes_.empty()) return {functions.begin(), functions.end()};
     Values undefined;
     for (const ValuePtr prototype : prototypes_) {
-      const auto has_key = [&](ValuePtr other) { return KeyOf(other) == KeyOf(prototype); };
-      (Claim(prototype, has_key) ? merged_ : undefined).push_back(prototype);
+      const auto has_key = [&](ValuePtr other) {
+        return KeyOf(other) == KeyOf(prototype) || (IsUnchecked(other) && prototypes_.size() == 1);
+      };
+      if (!Claim(prototype, has_key)) {
+        undefined.push_back(prototype);
+      } else if (KeyOf(merged_.back()) == KeyOf(prototype)) {
+        merged_.push_back(prototype);
+      }
     }
-    // Here the definition replaces the prototype, since no key leads from one to the other.
     for (const ValuePtr prototype : undefined) {
       const auto is_spelled_otherwise = [&](ValuePtr other) {
-        return !(other->decl->flags & kMethod) && ((other->decl->flags & kUnchecked) ||
-                                                   resolver_.HaveSameParameters(prototype, other));
+        return !(other->decl->flags & kMethod) &&
+               (IsUnchecked(other) || resolver_.HaveSameParameters(prototype, other));
       };
       if (!Claim(prototype, is_spelled_otherwise)) merged_.push_back(prototype);
     }
@@ -109,7 +135,17 @@ class FunctionMerger {
     return std::move(merged_);
   }
 
+  // After Merge: the definitions that builds for other platforms have instead.
+  const Values& variants() const { return variants_; }
+
  private:
+  bool IsBuiltAlong(ValuePtr definition) {
+    const File& source = *definition->decl.file;
+    if (&source == &asking_) return true;
+    return IsBuiltWith(PlatformOfPath(asking_.path()), PlatformOfPath(source.path())) &&
+           (!(definition->decl->flags & kForeign) || IsForeignFile(resolver_, asking_));
+  }
+
   bool IsSeen(ValuePtr function) { return Sees(resolver_, asking_, *function->decl.file); }
 
   // A function may be declared again and again; a header's declaration has the default arguments.
@@ -128,13 +164,21 @@ class FunctionMerger {
     Values definitions;
     absl::c_copy_if(unclaimed_, std::back_inserter(definitions), matches);
     EraseIf(unclaimed_, matches);
+    const Values all = definitions;
     const File& header = *prototype->decl.file;
     KeepBest(definitions, [&](ValuePtr definition) {
       const File& source = *definition->decl.file;
-      return std::tuple(IsSeen(definition), Includes(resolver_, source, header),
-                        !source.semantics().IsTestFile(source.path()),
-                        StemOf(source) == StemOf(header));
+      return std::tuple(
+          IsSeen(definition), IsBuiltAlong(definition), Includes(resolver_, source, header),
+          !source.semantics().IsTestFile(source.path()), StemOf(source) == StemOf(header));
     });
+    for (const ValuePtr other : all) {
+      if (absl::c_linear_search(definitions, other) || IsBuiltAlong(other)) continue;
+      const Platform platform = PlatformOfPath(other->decl.file->path());
+      if (platform == Platform::kAny || IsBuiltWith(platform, PlatformOfPath(asking_.path()))) {
+        variants_.push_back(other);
+      }
+    }
     merged_.insert(merged_.end(), definitions.begin(), definitions.end());
     return !definitions.empty();
   }
@@ -144,13 +188,14 @@ class FunctionMerger {
   Values prototypes_;
   Values unclaimed_;
   Values merged_;
+  Values variants_;
 };
 
 bool IsFunction(const Candidate& candidate) {
   return !candidate.holder && !Functions(candidate.value).empty();
 }
 
-void MergeFunctions(Resolver& resolver, const File& asking, Candidates& candidates) {
+void MergeFunctions(Resolver& resolver, const Lookup& lookup, Candidates& candidates) {
   Values functions;
   for (const Candidate& candidate : candidates) {
     for (const ValuePtr function : Functions(candidate.value)) {
@@ -159,9 +204,21 @@ void MergeFunctions(Resolver& resolver, const File& asking, Candidates& candidat
     }
   }
   candidates.resize(1);
-  candidates[0].value = functions.size() > kMaxOverloads
-                            ? resolver.values().unknown()
-                            : resolver.Overloads(FunctionMerger(resolver, asking).Merge(functions));
+  Candidate& merged = candidates[0];
+  merged.value = resolver.values().unknown();
+  if (functions.size() > kMaxOverloads) return;
+  FunctionMerger merger(resolver, *lookup.site.file);
+  functions = merger.Merge(functions);
+  merged.value = resolver.Overloads(functions);
+  // As the holder, the one definition is what the name stands for; its variants only may run.
+  const bool is_single =
+      functions.size() == 1 || (functions.size() == 2 && IsPrototype(functions[1]) &&
+                                KeyOf(functions[0]) == KeyOf(functions[1]));
+  if (merger.variants().empty() || !is_single || lookup.name.text == kConstructor) return;
+  Values all = merger.variants();
+  all.insert(all.begin(), functions[0]);
+  merged.holder = functions[0]->decl;
+  merged.value = resolver.values().Union(all);
 }
 
 // Among types and variables. More is better.
@@ -179,9 +236,7 @@ std::tuple<bool, bool, bool, bool, bool> Standing(Resolver& resolver, const File
 void KeepReachable(Resolver& resolver, const Lookup& lookup, std::vector<ScopeRef>& providers) {
   // Extensions are told apart by the class that they extend.
   if (!(providers[0]->flags & Scope::kShared)) return;
-  const auto is_unseen = [&](ScopeRef scope) {
-    return !Sees(resolver, *lookup.site.file, *scope.file);
-  };
+  const auto is_unseen = [&](ScopeRef scope) { return !Reaches(resolver, scope, lookup); };
   const auto promise = absl::c_find_if(providers, [&](ScopeRef scope) {
     return !is_unseen(scope) && !scope.file->is_prelude() &&
            Promises(resolver.project(), scope, lookup);
@@ -203,7 +258,7 @@ void MergeDeclarations(Resolver& resolver, const Lookup& lookup, Candidates& can
   const auto seen = absl::c_find_if(candidates, is_seen_object);
   if (seen != candidates.end() ? IsFunction(*seen) : absl::c_all_of(candidates, IsFunction)) {
     EraseIf(candidates, std::not_fn(IsFunction));
-    return MergeFunctions(resolver, asking, candidates);
+    return MergeFunctions(resolver, lookup, candidates);
   }
   const bool is_variable = seen != candidates.end();
   KeepBest(candidates, [&](const Candidate& candidate) {

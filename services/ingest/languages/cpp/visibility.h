@@ -1,6 +1,7 @@
 // Which declarations a file sees. All files add to the same namespaces, but a name counts only
 // where the file's includes reach it. A prototype, an extern variable or a forward declaration that
-// they reach leads on to its definition, wherever that is.
+// they reach leads on to its definition, wherever that is; of several, to the one for the
+// file's platform.
 #ifndef CODELORE_SERVICES_INGEST_LANGUAGES_CPP_VISIBILITY_H_
 #define CODELORE_SERVICES_INGEST_LANGUAGES_CPP_VISIBILITY_H_
 

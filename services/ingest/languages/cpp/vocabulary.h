@@ -18,6 +18,10 @@ inline constexpr std::string_view kConversion = "(conversion)";
 
 // A property for each #include, in the form of Preprocessed::includes.
 inline constexpr std::string_view kIncludeProperty = "include";
+// The same, in a branch for a foreign platform (platforms.h).
+inline constexpr std::string_view kForeignIncludeProperty = "foreign include";
+// Set if such branches are most of the file.
+inline constexpr std::string_view kForeignFileProperty = "foreign file";
 
 // The prelude's types for the language's own. An array is a pointer, and a reference is what it
 // refers to. kNumber is an arithmetic type that is not known more closely.
@@ -47,6 +51,8 @@ inline constexpr uint32_t kUnscopedEnum = Decl::kFirstLanguageFlag << 4;
 inline constexpr uint32_t kReturnsReference = Decl::kFirstLanguageFlag << 5;
 // Its last parameter is a `T&&`.
 inline constexpr uint32_t kTakesRvalue = Decl::kFirstLanguageFlag << 6;
+// Declared in a branch for a foreign platform.
+inline constexpr uint32_t kForeign = Decl::kFirstLanguageFlag << 7;
 
 // The operations of ExprKind::kSpecial.
 enum Operation : uint16_t {
@@ -66,7 +72,8 @@ enum Operation : uint16_t {
   // The constructors of type `target` for arguments `items`; the same, where a library calls them.
   kConstructors,
   kForwardedConstructors,
-  // The project's function that the operator named by `target` stands for, given operands `items`;
+  // The project's function that the operator named by `target` stands for, given one or two
+  // `items`;
   // and the value of that operation.
   kOperatorFunction,
   kOperatorResult,
