@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "services/graph/context/neighbours.h"
@@ -15,6 +16,7 @@ constexpr size_t kMaxEntries = 20;
 constexpr float kNeighbourShare = 0.15F;
 constexpr float kSameFileInQuestion = 0.95F;
 constexpr float kSameFileInReport = 0.85F;
+constexpr float kSameName = 0.88F;
 constexpr float kWeakestShare = 0.4F;
 // A test or document is an entry if it matches this much better than any code does.
 constexpr float kAsideLead = 1.5F;
@@ -63,7 +65,10 @@ std::vector<Hit> ChooseEntries(const Snapshot& snapshot, const Query& query,
   const float weakest = kWeakestShare * std::min(hits[0].score, 1.0F);
 
   absl::flat_hash_map<std::string_view, float> factors;
+  absl::flat_hash_map<std::string_view, float> name_factors;
   for (Hit& hit : hits) {
+    float& name_factor = name_factors.try_emplace(hit.node.name(), 1).first->second;
+    hit.score *= std::exchange(name_factor, name_factor * kSameName);
     const auto [factor, is_first] = factors.try_emplace(hit.node.path(), 1);
     // A file adds nothing to a better match inside it.
     hit.score *= IsFile(hit.node) && !is_first ? 0 : factor->second;

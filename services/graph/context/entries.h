@@ -9,8 +9,9 @@
 namespace codelore::graph {
 
 // Best first. A match gains from calls to and from other matches, since the code for one task
-// hangs together, and loses for each better one in its file, so that other places are seen too.
-// Tests and documents are left out unless the query asks for them or nothing else matches.
+// hangs together, and loses for each better one in its file or of its name, so that other places
+// are seen too. Tests and documents are left out unless the query asks for them or they match far
+// better than any code.
 std::vector<Hit> ChooseEntries(const Snapshot& snapshot, const Query& query,
                                const Ranking& ranking);
 

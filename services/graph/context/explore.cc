@@ -182,6 +182,9 @@ class Explorer {
         tests.push_back({hop.far, ranking_.ScoreOf(hop.far) + nearness});
       }
     }
+    for (Hit& test : tests) {
+      if (IsTestSupport(test.node)) test.score /= 2;
+    }
     SortHits(tests);
     absl::flat_hash_set<std::string_view> files;
     for (const auto [test, score] : tests) {

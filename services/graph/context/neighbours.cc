@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 
 namespace codelore::graph {
 namespace {
@@ -51,7 +52,25 @@ std::vector<Edge> CallsOutOf(const Snapshot& snapshot, Node node) {
   for (const Node constructor : ConstructorsOf(snapshot, node)) {
     for (const Edge& edge : snapshot.Outgoing(constructor, kCalls)) edges.push_back(edge);
   }
+  // A site that calls a class may also have an edge to its constructor, which says nothing more.
+  absl::flat_hash_set<std::pair<NodeId, uint32_t>> classes;
+  for (const Edge& edge : edges) {
+    if (edge.to.kind() == v1::NODE_KIND_CLASS) classes.emplace(edge.to.id(), edge.line);
+  }
+  std::erase_if(edges, [&](const Edge& edge) {
+    return classes.contains(std::pair(edge.to.parent_id(), edge.line)) &&
+           IsConstructorOf(edge.to, *snapshot.Parent(edge.to));
+  });
   return edges;
+}
+
+bool IsTestSupport(Node node) {
+  const std::string_view file_name = node.path().substr(node.path().rfind('/') + 1);
+  return file_name == "conftest.py" ||
+         !(absl::StrContainsIgnoreCase(file_name, "test") ||
+           absl::StrContainsIgnoreCase(file_name, "spec") ||
+           (node.kind() != v1::NODE_KIND_FILE &&
+            absl::StrContainsIgnoreCase(node.qualified_name(), "test")));
 }
 
 Edge ImpliedEdge(Node from, Node to, v1::EdgeKind kind) {

@@ -22,6 +22,10 @@ std::vector<Edge> EdgesInto(const Snapshot& snapshot, Node node, EdgeKinds kinds
 // The calls in `node`, and in its constructors if it is a class.
 std::vector<Edge> CallsOutOf(const Snapshot& snapshot, Node node);
 
+// Whether a node among tests is, by its names, a fixture or helper and not a test to run. This only
+// orders tests: it is too rough to drop one.
+bool IsTestSupport(Node node);
+
 // An edge that no file spells out, such as from a method to one that it overrides.
 Edge ImpliedEdge(Node from, Node to, v1::EdgeKind kind);
 

@@ -25,7 +25,8 @@ class TestFiles {
   void Add(const Row& row) {
     const auto [entry, is_new] = by_path_.try_emplace(row.node.path(), row);
     if (is_new) return;
-    const uint32_t more = entry->second.more + (row.kind == v1::EDGE_KIND_IMPORTS ? 0 : 1);
+    const uint32_t more =
+        entry->second.more + (IsFile(row.node) || IsFile(entry->second.node) ? 0 : 1);
     if (Closeness(row) < Closeness(entry->second)) entry->second = row;
     entry->second.more = more;
   }
@@ -41,9 +42,12 @@ class TestFiles {
   }
 
  private:
-  // A possible path counts as one edge longer, and imports alone say least.
-  static std::tuple<bool, uint32_t> Closeness(const Row& row) {
-    return {row.kind == v1::EDGE_KIND_IMPORTS && row.depth > 1, row.depth + (row.possible ? 1 : 0)};
+  // Tests come before their helpers, and imports alone say least. A possible path counts as one
+  // edge longer, and so does a use outside any symbol, which is mostly the import of a name.
+  static std::tuple<bool, bool, uint32_t, bool> Closeness(const Row& row) {
+    const bool is_loose = IsFile(row.node) && row.depth > 0;
+    return {IsTestSupport(row.node), row.kind == v1::EDGE_KIND_IMPORTS && row.depth > 1,
+            row.depth + (row.possible ? 1 : 0) + (is_loose ? 1 : 0), is_loose};
   }
 
   absl::flat_hash_map<std::string_view, Row> by_path_;
@@ -134,8 +138,14 @@ class Tracer {
       const Hop& hop = trail.hops[index];
       if (hop.far.is_test()) continue;
       dependents_.push_back(Row::Of(hop));
-      dependent_paths_.insert(hop.far.path());
+      if (!IsFile(hop.far)) dependent_paths_.insert(hop.far.path());
     }
+    // The import of a name adds nothing to its uses in the same file.
+    std::erase_if(dependents_, [&](const Row& row) {
+      return IsFile(row.node) && row.kind == v1::EDGE_KIND_REFERENCES &&
+             dependent_paths_.contains(row.node.path());
+    });
+    for (const Row& row : dependents_) dependent_paths_.insert(row.node.path());
     return absl::OkStatus();
   }
 

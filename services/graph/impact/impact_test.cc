@@ -56,6 +56,18 @@ TEST_F(ImpactTest, DepthBoundsDependentsButNotTests) {
               ElementsAre("tests/near.py:2 test_a", "tests/far.py:2 test_route"));
 }
 
+TEST_F(ImpactTest, UsesStandForTheImportOfANameAndHelpersComeLast) {
+  project_ = {{"a.py", "def parse():\n  pass\n"},
+              {"b.py", "&parse\ndef view():\n  parse()\n"},
+              {"tests/helpers.py", "def make():\n  parse()\n"},
+              {"tests/test_b.py", "&view\ndef test_view():\n  view()\n"}};
+  request_.set_symbol("parse");
+  const v1::Subject subject = Ask().subjects(0);
+  EXPECT_THAT(RowsOf(subject, v1::GROUP_KIND_DEPENDENTS), ElementsAre("b.py:3 view"));
+  EXPECT_THAT(RowsOf(subject, v1::GROUP_KIND_TESTS),
+              ElementsAre("tests/test_b.py:3 test_view", "tests/helpers.py:2 make"));
+}
+
 TEST_F(ImpactTest, AnOverrideDependsOnItsBase) {
   request_.set_symbol("Reader.read");
   EXPECT_THAT(RowsOf(Ask().subjects(0), v1::GROUP_KIND_DEPENDENTS), ElementsAre("app.py:11 read"));

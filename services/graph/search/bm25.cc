@@ -18,8 +18,12 @@ constexpr float kHalfSaturation = 2.5F;
 constexpr float kUsualSymbolWords = 80;
 constexpr float kUsualFileWords = 1200;
 constexpr float kWholeNameShare = 0.3F;
+// How much of a score depends on having all the words, and not some of them strongly.
+constexpr float kCoverageShare = 0.5F;
 
 float Saturate(float evidence) { return evidence / (evidence + kHalfSaturation); }
+
+float Presence(float evidence) { return std::min(evidence, 1.0F); }
 
 float LengthFactor(uint32_t words, float usual) {
   return 0.5F + 0.5F * static_cast<float>(words) / usual;
@@ -64,9 +68,11 @@ class Scorer {
       : index_(index),
         file_share_(file_share),
         symbols_(index.symbol_count()),
-        files_(index.file_count()) {}
+        files_(index.file_count()),
+        is_touched_(index.file_count()) {}
 
   void Add(const Concept& sought, std::span<const Evidence> all) {
+    if (!sought.is_joined) total_weight_ += sought.weight;
     while (!all.empty()) {
       const uint32_t file = index_.file_of(all[0].symbol);
       size_t size = 1;
@@ -78,13 +84,11 @@ class Scorer {
 
   std::vector<float> Finish() const {
     std::vector<float> scores(symbols_.size());
-    for (uint32_t symbol = 0; symbol < scores.size(); ++symbol) {
-      const Sums& sums = symbols_[symbol];
-      if (sums.score == 0) continue;
-      const float words = std::max<float>(index_.traits(symbol).name_words, 1);
-      const float spelt_out = std::min(sums.name_words / words, 1.0F);
-      scores[symbol] = sums.score + kWholeNameShare * spelt_out * sums.name_weight +
-                       files_[index_.file_of(symbol)];
+    for (uint32_t file = 0; file < files_.size(); ++file) {
+      if (!is_touched_[file]) continue;
+      for (uint32_t i = index_.first_symbol(file); i < index_.first_symbol(file + 1); ++i) {
+        if (symbols_[i].score > 0) scores[i] = Total(symbols_[i], files_[file], index_.traits(i));
+      }
     }
     return scores;
   }
@@ -92,13 +96,22 @@ class Scorer {
  private:
   struct Sums {
     float score = 0;
+    float covered = 0;
     float name_words = 0;
     float name_weight = 0;
   };
 
+  float Total(const Sums& own, const Sums& file, const SymbolTraits& traits) const {
+    const float spelt_out = std::min(own.name_words / std::max<float>(traits.name_words, 1), 1.0F);
+    const float coverage = total_weight_ == 0 ? 1 : (own.covered + file.covered) / total_weight_;
+    return (own.score + kWholeNameShare * spelt_out * own.name_weight + file.score) *
+           (1 - kCoverageShare + kCoverageShare * coverage);
+  }
+
   // The path is evidence for all the file's symbols. It is credited to the file once, and each
   // symbol gets only what its own evidence adds.
   void AddFile(const Concept& sought, uint32_t file, std::span<const Evidence> all) {
+    is_touched_[file] = true;
     const uint32_t own_node = index_.first_symbol(file);
     const float path =
         all[0].symbol == own_node ? kFileName * all[0].name + kFolder * all[0].container : 0;
@@ -111,18 +124,25 @@ class Scorer {
           kName * found.name + container * found.container + found.prose + std::min(body, kMaxBody);
       Sums& sums = symbols_[found.symbol];
       sums.score += sought.weight * (Saturate(own + path) - Saturate(path));
-      if (!sought.is_joined) sums.name_words += found.name;
+      if (!sought.is_joined) {
+        sums.covered += sought.weight * (Presence(own + path) - Presence(path));
+        sums.name_words += found.name;
+      }
       sums.name_weight += sought.weight * found.name;
       count += found.count + 2 * found.name;
     }
     const float whole = count / LengthFactor(index_.file_length(file), kUsualFileWords);
-    files_[file] += sought.weight * (Saturate(path) + file_share_ * Saturate(whole + 2 * path));
+    if (!sought.is_joined) files_[file].covered += sought.weight * Presence(path);
+    files_[file].score +=
+        sought.weight * (Saturate(path) + file_share_ * Saturate(whole + 2 * path));
   }
 
   const TermIndex& index_;
   const float file_share_;
   std::vector<Sums> symbols_;
-  std::vector<float> files_;
+  std::vector<Sums> files_;
+  std::vector<bool> is_touched_;  // For each file.
+  float total_weight_ = 0;
 };
 
 }  // namespace

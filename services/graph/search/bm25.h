@@ -3,8 +3,9 @@
 // This is BM25F: a concept's evidence in a symbol is summed over the fields (name, container,
 // signature, docstring, body, and its file's path), saturated, and weighted by the concept's
 // rarity. Two further parts are added: how much of the symbol's name the query spells out, and how
-// well its file as a whole matches. Lengths are measured against constants and not averages, so
-// that a score depends on other files only through the rarity of words.
+// well its file as a whole matches. The sum is lowered for the concepts that the symbol lacks.
+// Lengths are measured against constants and not averages, so that a score depends on other files
+// only through the rarity of words.
 #ifndef CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 #define CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 

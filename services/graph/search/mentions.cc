@@ -19,6 +19,9 @@ constexpr float kNameInQuestion = 0.8F;
 constexpr float kNameInReport = 0.3F;
 constexpr float kFrame = 0.6F;
 constexpr float kNamedFile = 0.2F;
+// Where many names contain the query, only those that are mostly the query gain by it.
+constexpr size_t kManyNames = 300;
+constexpr float kCloseLikeness = 0.5F;
 // Each frame counts this much of the one that it called.
 constexpr float kFrameDecay = 0.8F;
 
@@ -40,8 +43,10 @@ void AddWholeName(const Snapshot& snapshot, std::string_view name, Mentions& men
   for (const File file : FilesMeantBy(snapshot, name)) {
     if (!file.skipped()) Raise(mentions, file.node(), kExactName);
   }
-  for (const auto [node, likeness] : NamesContaining(snapshot, name)) {
-    Raise(mentions, node, likeness);
+  const std::vector<NameMatch> longer = NamesContaining(snapshot, name);
+  const float least = longer.size() > kManyNames ? kCloseLikeness : 0;
+  for (const auto [node, likeness] : longer) {
+    if (likeness >= least) Raise(mentions, node, likeness);
   }
   if (mentions.bonuses.empty()) {
     for (const auto find : {NamesSpeltLike, NamesAbbreviatedBy}) {

@@ -105,7 +105,10 @@ std::vector<NameMatch> NamesSpeltLike(const Snapshot& snapshot, std::string_view
   for (const Layer& layer : snapshot.layers()) {
     const TermIndex& index = *layer.segment->terms;
     for (uint32_t number = 0; number < index.name_count(); ++number) {
-      const std::optional<int> edits = EditDistance(folded, index.name(number), limit);
+      // Errors at both ends are too rare to be worth the time.
+      const std::string_view name = index.name(number);
+      if (!name.starts_with(folded.front()) && !name.ends_with(folded.back())) continue;
+      const std::optional<int> edits = EditDistance(folded, name, limit);
       if (edits > 0) AddMatches(layer, number, 1.1F - 0.2F * static_cast<float>(*edits), matches);
     }
   }

@@ -25,7 +25,7 @@ constexpr size_t kMaxNameBytes = 200;
 
 constexpr std::string_view kPythonTraceback = "Traceback (most recent call last)";
 
-constexpr float kPairWeight = 0.5F;
+constexpr float kPairWeight = 0.35F;
 constexpr float kTitleWeight = 3;
 
 // Sums the weight of each term over its uses.

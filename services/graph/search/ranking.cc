@@ -51,6 +51,12 @@ float KindFactor(uint8_t kind) {
   }
 }
 
+// A stub or a wrapper of one line seldom answers a question.
+float SubstanceFactor(uint16_t words) {
+  constexpr float kFullWords = 40;
+  return 0.82F + 0.18F * std::min(static_cast<float>(words) / kFullWords, 1.0F);
+}
+
 float Centrality(const Snapshot& snapshot, Node node) {
   const auto uses = static_cast<float>(snapshot.CountLinksTo(node));
   return std::min(1 + kGainPerDoubledUse * std::log2(1 + uses), kMaxCentrality);
@@ -92,6 +98,7 @@ Ranking::Ranking(const Snapshot& snapshot, const Query& query) : snapshot_(snaps
       if (score == 0) continue;
       const SymbolTraits& traits = index.traits(symbol);
       score *= RoleFactor(traits.role, query) * KindFactor(traits.kind) / best;
+      if (!mentions.is_name) score *= SubstanceFactor(traits.length);
     }
   }
 }

@@ -35,7 +35,9 @@ absl::StatusOr<v1::TextMatch> DescribeMatch(const FileMatch& match, SiteReader& 
   described.set_line(match.at.line);
   described.set_text(Excerpt(line, kMaxExcerptBytes, match.at.column));
   const Node around = match.file.NodeAt(match.at.line);
-  if (!IsFile(around)) described.set_within(around.qualified_name());
+  if (!IsFile(around) && around.start_line() != match.at.line) {
+    described.set_within(around.qualified_name());
+  }
   return described;
 }
 

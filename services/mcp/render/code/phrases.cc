@@ -32,7 +32,9 @@ std::string Declaration(const v1::Node& node) {
     if (word == container) return std::string(signature);
     const std::string_view through = signature.substr(0, signature.size() - rest.size());
     if (through.ends_with(node.name()) && node.name().ends_with(word)) {
-      return absl::StrCat(absl::StripSuffix(through, node.name()), node.qualified_name(), rest);
+      const std::string_view before = absl::StripSuffix(through, node.name());
+      if (before.ends_with('.')) break;  // As in "self.size = 0".
+      return absl::StrCat(before, node.qualified_name(), rest);
     }
   }
   return absl::StrCat(KindWord(node.kind()), " ", node.qualified_name(),
