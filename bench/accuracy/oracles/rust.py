@@ -24,6 +24,10 @@ TOKEN = re.compile(
     | (?:r\#|[$'])?\w+ | :: | -> | \S""",
     re.VERBOSE | re.DOTALL,
 )
+# A variable that holds a function has "fn" only after its colon.
+CALLABLE = re.compile(
+    r"^(pub\(.*?\))?[^:=\n]*\b(fn|macro_rules!|macro|proc_macro) \w", re.MULTILINE
+)
 KEYWORDS = {"as", "else", "fn", "for", "if", "in", "let", "match", "mut", "pub", "return", "while"}
 
 
@@ -65,7 +69,7 @@ class Index:
         """Whether its declaration, as shown on hover, is that of a function or macro."""
         for result in self.edges["textDocument/hover"].get(symbol, []):
             header = self.vertices[result]["result"]["contents"]["value"].split("---")[0]
-            if re.search(r"\b(fn|macro_rules!|macro|proc_macro) \w", header):
+            if CALLABLE.search(header):
                 return True
         return False
 

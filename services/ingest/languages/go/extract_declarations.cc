@@ -173,8 +173,7 @@ ExprId Extractor::VisitValueSpec(Node spec, ExprId implied) {
       BindLocal(names[i], type, values[i], spec.end());
     } else if (names[i].text() != "_") {
       const DeclId variable = builder_.Declare(DeclKind::kVariable, names[i].text());
-      Describe(variable, SymbolKind::kVariable, spec, names[i], spec.Field("body")).return_type =
-          spec.Field("type").text();
+      DescribeVariable(variable, spec, names[i], i);
       BindGlobal(names[i],
                  {.type = type ? type : builder_.TypeOf(values[i]), .variable = variable});
     }
@@ -189,6 +188,15 @@ SymbolDraft& Extractor::Describe(DeclId decl, SymbolKind kind, Node whole, Node 
   symbol.docstring = Documentation(whole, builder_.text());
   if (IsExported(name.text()) && !InFunction()) symbol.flags |= Symbol::kExported;
   return symbol;
+}
+
+void Extractor::DescribeVariable(DeclId decl, Node spec, Node name, size_t number) {
+  // Each name's node covers the whole list, which would take quadratic time for a huge one.
+  constexpr size_t kMaxSharing = 64;
+  const Node whole = number < kMaxSharing ? spec : name;
+  const Node type = whole.Field("type");
+  Describe(decl, SymbolKind::kVariable, whole, name, type.Find("field_declaration_list"))
+      .return_type = type.text();
 }
 
 void Extractor::BindGlobal(Node name, BindOptions options) {

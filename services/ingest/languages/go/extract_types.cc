@@ -146,13 +146,11 @@ void Extractor::VisitFields(DeclId type, Node list) {
       builder_.Bind(NameOfType(field.Field("type")).text(),
                     {.type = field_type, .variable = builder_.Declare(DeclKind::kVariable)});
     }
+    size_t number = 0;
     for (const Node name : field.children()) {
       if (!name.IsField("name") || name.text() == "_") continue;
       const DeclId variable = builder_.Declare(DeclKind::kVariable, name.text());
-      if (has_nodes) {
-        Describe(variable, SymbolKind::kVariable, field, name, BodyOf(field.Field("type")))
-            .return_type = field.Field("type").text();
-      }
+      if (has_nodes) DescribeVariable(variable, field, name, number++);
       builder_.Bind(name.text(), {.type = field_type, .variable = variable});
     }
   }

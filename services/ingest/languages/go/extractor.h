@@ -41,6 +41,8 @@ class Extractor {
   // Returns the type of the first name, or else `implied`.
   ExprId VisitValueSpec(Node spec, ExprId implied = 0);
   SymbolDraft& Describe(DeclId decl, SymbolKind kind, Node whole, Node name, Node body);
+  // `name` is that number among the names of a `var`, a `const` or a field.
+  void DescribeVariable(DeclId decl, Node spec, Node name, size_t number);
   void BindGlobal(Node name, BindOptions options);
   bool InFunction() const { return builder_.Enclosing(DeclKind::kFunction) != 0; }
 

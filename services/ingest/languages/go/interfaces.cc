@@ -10,20 +10,25 @@
 namespace codelore::ingest::go {
 namespace {
 
+constexpr int kMaxComparedDepth = 4;
+
 // False only if the two are surely different types.
-bool MayBeSame(ValuePtr left, ValuePtr right) {
+bool MayBeSame(ValuePtr left, ValuePtr right, int depth = 0) {
   const auto is_open = [](ValuePtr type) {
     return type->Is(ValueKind::kUnknown) || type->Is(ValueKind::kParameter);
   };
-  if (left == right || is_open(left) || is_open(right)) return true;
+  if (left == right || depth == kMaxComparedDepth || is_open(left) || is_open(right)) return true;
   if (left->kind != right->kind) return false;
   if (left->Is(ValueKind::kFunction)) {
     return left->decl->parameters.size == right->decl->parameters.size;
   }
   const bool are_literals =
       left->decl && left->decl->kind == DeclKind::kObject && right->decl->kind == DeclKind::kObject;
-  return are_literals || (left->decl == right->decl && left->text == right->text &&
-                          absl::c_equal(left->items, right->items, MayBeSame));
+  return are_literals ||
+         (left->decl == right->decl && left->text == right->text &&
+          absl::c_equal(left->items, right->items, [&](ValuePtr one, ValuePtr other) {
+            return MayBeSame(one, other, depth + 1);
+          }));
 }
 
 bool HaveSameSignature(Resolver& resolver, ValuePtr left, ValuePtr right) {

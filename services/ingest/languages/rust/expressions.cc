@@ -6,7 +6,8 @@
 namespace codelore::ingest::rust {
 namespace {
 
-constexpr std::string_view kDivergingMacros[] = {"panic", "todo", "unimplemented", "unreachable"};
+constexpr std::string_view kDivergingMacros[] = {"compile_error", "panic", "todo", "unimplemented",
+                                                 "unreachable"};
 
 }  // namespace
 

@@ -206,8 +206,10 @@ void Extractor::VisitMacroDefinition(Node node) {
   builder_.Bind(name, {.value = builder_.Denote(id), .spaces = kMacroSpace});
   if (!builder_.Enclosing(DeclKind::kFunction)) builder_.Publish(MacroKey(name), builder_.scope());
   const auto inside = builder_.Enter(builder_.decl(id).scope);
-  for (const Node rule : node.children())
-    ReadMacroBody(builder_, expressions_, rule.Field("right"));
+  for (const Node rule : node.children()) {
+    if (rule.Is("macro_rule"))
+      builder_.Return(ReadMacroBody(builder_, expressions_, rule.Field("right")));
+  }
 }
 
 SymbolDraft& Extractor::Describe(DeclId decl, SymbolKind kind, Node item, Node body) {

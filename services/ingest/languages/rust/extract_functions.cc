@@ -44,7 +44,7 @@ void Extractor::VisitFunction(Node node) {
   }
   function.type_parameters = builder_.List(generics);
   function.parameters = builder_.List(VisitParameters(parameters, parameters.end()));
-  function.type = result ? VisitType(result) : builder_.Null();
+  function.type = result ? VisitType(result) : builder_.Tuple({});
   Visit(body);
 }
 

@@ -12,7 +12,12 @@ bool IsPathKeyword(Node name) { return name.Is("self") || name.Is("super") || na
 
 void Extractor::VisitFile(Node file) {
   builder_.SetFileDocstring(InnerDocumentation(file));
-  VisitChildren(file);
+  bool calls_macro = false;
+  for (const Node item : file.children()) {
+    calls_macro |= item.Is("macro_invocation") || item.Child(0).Is("macro_invocation");
+    Visit(item);
+  }
+  if (calls_macro) builder_.AddProperty(kItemMacro, "yes");
 }
 
 bool Extractor::VisitItem(Node node) {

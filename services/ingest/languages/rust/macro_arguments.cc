@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
 
 namespace codelore::ingest::rust {
 namespace {
@@ -21,6 +22,8 @@ struct Context {
   Expressions& expressions;
   bool is_definition = false;
   uint32_t depth = 0;
+  // The variables that a definition declares.
+  absl::flat_hash_set<std::string_view> variables;
 };
 
 bool IsGroup(Node token, char bracket) {
@@ -100,13 +103,14 @@ class TokenReader {
 
   ExprId ReadLet() {
     Take("mut");
-    const Node name = Peek();
-    const bool is_plain = IsName(name) && (Peek(1).text() == "=" || Peek(1).text() == ":");
-    if (is_plain) ++at_;
-    const bool has_value = Take("=");
-    while (!has_value && !AtSeparator()) ReadOperand();
-    const ExprId value = has_value ? ReadPart() : 0;
-    if (is_plain) BindVariable(name, value, tokens_[at_ - 1].end());
+    const Node pattern = Next();
+    const ExprId declared = Take(":") ? builder_.Instance(ReadType()) : 0;
+    while (!AtSeparator() && !Take("=")) {
+      const Node part = Next();
+      BindPattern(part, 0, part.end());
+    }
+    const ExprId value = ReadPart();
+    BindPattern(pattern, declared ? declared : value, tokens_[at_ - 1].end());
     return 0;
   }
 
@@ -114,29 +118,44 @@ class TokenReader {
     const DeclId closure = builder_.Declare(DeclKind::kFunction);
     const auto inside = builder_.Enter(builder_.decl(closure).scope);
     if (Next().text() == "|") {
-      bool in_type = false;
       for (uint16_t number = 0; Peek() && !Take("|");) {
         const Node token = Next();
         number += token.text() == ",";
-        in_type = token.text() == ":" || (in_type && token.text() != ",");
-        if (!in_type) BindPattern(token, builder_.ContextParameter(closure, number));
+        if (!token.is_named()) continue;
+        BindPattern(
+            token,
+            Take(":") ? builder_.Instance(ReadType()) : builder_.ContextParameter(closure, number),
+            token.end());
       }
     }
     builder_.Return(ReadPart());
     return builder_.Denote(closure);
   }
 
-  void BindPattern(Node token, ExprId value) {
-    if (token.Is("identifier")) return BindVariable(token, value, token.end());
+  // Unknown unless it is a path, or a reference to one.
+  ExprId ReadType() {
+    while (Take("&") || Take("mut") || Take("dyn") || (Take("'") && Next())) continue;
+    if (Peek().Is("token_tree")) Next();
+    if (!IsName(Peek())) return 0;
+    Path path = {std::nullopt, Next()};
+    const bool is_known = MeansSameEverywhere(path.name);
+    while (Take("::")) path = {expressions_.Qualifier(path), Next()};
+    const Exprs arguments = ReadTypeArguments();
+    return is_known ? builder_.Apply(expressions_.Type(path), arguments) : 0;
+  }
+
+  void BindPattern(Node token, ExprId value, uint32_t position) {
+    if (token.Is("identifier")) return BindVariable(token, value, position);
     uint16_t number = 0;
     for (const Node part : token.all_children()) {
       number += part.text() == ",";
-      if (part.is_named()) BindPattern(part, builder_.Item(value, number));
+      if (part.is_named()) BindPattern(part, builder_.Item(value, number), position);
     }
   }
 
   void BindVariable(Node name, ExprId value, uint32_t position) {
     if (IsCapitalised(name.text())) return;
+    if (context_.is_definition) context_.variables.insert(name.text());
     builder_.Bind(name.text(), {.value = value, .position = position, .spaces = kValueSpace});
   }
 
@@ -185,14 +204,19 @@ class TokenReader {
     return token.Is("string_literal") ? builder_.LibraryValue("str") : 0;
   }
 
+  // `name` has been taken. A macro's name is assumed to mean what it does at the definition.
+  bool MeansSameEverywhere(Node name) const {
+    if (name.Is("metavariable")) return name.text() == "$crate";
+    return !context_.is_definition || Peek().text() == "!" ||
+           context_.variables.contains(name.text());
+  }
+
   ExprId ReadPath() {
     // After `>::`, the start of the path is not known.
     const bool is_cut =
         tokens_[at_ - 1].text() == "::" && at_ > 1 && tokens_[at_ - 2].text().ends_with('>');
     Path path = {is_cut ? std::optional<ExprId>(0) : std::nullopt, Next()};
-    if (path.name.Is("metavariable") ? path.name.text() != "$crate" : context_.is_definition) {
-      return 0;
-    }
+    if (!MeansSameEverywhere(path.name)) return 0;
     Exprs types = ReadTurbofish();
     while (Peek().text() == "::" && IsName(Peek(1))) {
       ++at_;
@@ -213,16 +237,22 @@ class TokenReader {
     return is_label ? 0 : expressions_.Value(path);
   }
 
-  // `::<A, B<C>>`. An argument is known only if it is a path; its own arguments are not kept.
   Exprs ReadTurbofish() {
+    return Peek(1).text() == "<" && Take("::") ? ReadTypeArguments() : Exprs();
+  }
+
+  // `<A, B<C>>`. An argument is known only if it is a path; its own arguments are not kept.
+  Exprs ReadTypeArguments() {
     Exprs types;
-    if (Peek().text() != "::" || Peek(1).text() != "<") return types;
-    at_ += 2;
+    if (!Take("<")) return types;
     types.push_back(0);
     for (ptrdiff_t depth = 1; depth > 0 && Peek();) {
       const bool continues = tokens_[at_ - 1].text() == "::";
       const Node token = Next();
-      if (depth == 1 && IsName(token) && !context_.is_definition) {
+      if (token.text() == "'") {
+        Next();
+        Take(",");
+      } else if (depth == 1 && IsName(token) && !context_.is_definition) {
         types.back() =
             expressions_.Type({continues ? std::optional(types.back()) : std::nullopt, token});
       } else if (depth == 1 && token.text() == ",") {
@@ -262,9 +292,10 @@ ExprId ReadMacroCall(FactsBuilder& builder, Expressions& expressions, const Path
   return ReadMacro(context, macro, tokens);
 }
 
-void ReadMacroBody(FactsBuilder& builder, Expressions& expressions, Node tokens) {
+ExprId ReadMacroBody(FactsBuilder& builder, Expressions& expressions, Node tokens) {
   Context context = {builder, expressions, /*is_definition=*/true};
-  ReadGroup(context, tokens);
+  const Exprs values = ReadGroup(context, tokens);
+  return values.empty() ? 0 : values.back();
 }
 
 }  // namespace codelore::ingest::rust

@@ -11,9 +11,9 @@ namespace codelore::ingest::rust {
 ExprId ReadMacroCall(FactsBuilder& builder, Expressions& expressions, const Path& macro,
                      Node tokens);
 
-// Records the uses in what a macro expands to. Only paths from `$crate` mean the same wherever the
-// macro is used, so other names are unknown.
-void ReadMacroBody(FactsBuilder& builder, Expressions& expressions, Node tokens);
+// Records the uses in what a macro expands to, and returns its value. Only its own variables and
+// paths from `$crate` mean the same wherever the macro is used, so other names are unknown.
+ExprId ReadMacroBody(FactsBuilder& builder, Expressions& expressions, Node tokens);
 
 }  // namespace codelore::ingest::rust
 

@@ -33,11 +33,12 @@ void AddDependencies(FactsBuilder& builder, Entry table, std::string_view prefix
     const Entry entry(node);
     const std::string crate = CrateName(key.str());
     const std::string_view package = TextOf(entry["package"], key.str());
+    const bool is_inherited = entry["workspace"].value_or(false);
     builder.AddProperty(absl::StrCat(prefix, kPackageOf, crate),
-                        entry["workspace"].value_or(false) ? kInherited : package);
+                        is_inherited ? kInherited : package);
     if (entry["path"]) {
       builder.AddProperty(absl::StrCat(prefix, kFolderOf, crate), TextOf(entry["path"]));
-    } else {
+    } else if (!is_inherited) {
       builder.AddDependency(kEcosystem, package, TextOf(entry["version"], TextOf(entry)), "",
                             key.source().begin.line);
     }

@@ -118,7 +118,8 @@ Meaning FindInLibraryModule(Resolver& resolver, ValuePtr module, const Lookup& l
 }
 
 bool IsFromLibrary(ValuePtr value) {
-  return value->Is(ValueKind::kExternal) || (value->decl && value->decl.file->is_prelude());
+  return value->Is(ValueKind::kExternal) || value->Is(ValueKind::kTuple) ||
+         (value->decl && value->decl.file->is_prelude());
 }
 
 // A member of a library's type that nothing declares. What a generic type holds may come out of it.

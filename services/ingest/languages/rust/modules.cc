@@ -51,6 +51,10 @@ bool Lists(Resolver& resolver, const File& parent, std::string_view property, Va
       [&](std::string_view text) { return resolver.Import(parent, Name(text)) == module; });
 }
 
+bool HasItemMacro(Resolver& resolver, const File& file) {
+  return !resolver.project().Property(file, kItemMacro).empty();
+}
+
 ValuePtr DeclaringModule(Resolver& resolver, const File& file) {
   Project& project = resolver.project();
   const ValuePtr own = resolver.values().Module(file);
@@ -68,15 +72,16 @@ ValuePtr DeclaringModule(Resolver& resolver, const File& file) {
     if (absl::c_linear_search(project.Properties(*parent, kDeclaredModule), specifier)) {
       return resolver.values().Module(*parent);
     }
-    if (likely == nullptr) likely = parent;
+    // Files in src are modules even while nothing declares them. Elsewhere each may be a crate.
+    if (likely == nullptr && (IsInFolderNamed(path, "src") || HasItemMacro(resolver, *parent)))
+      likely = parent;
   }
   for (const std::string& key : {absl::StrCat(name, ".rs"), std::string(FileNameOf(file.path()))}) {
     for (const ScopeRef scope : project.Providers(Hash64(ModuleKey(key)))) {
       if (Lists(resolver, *scope.file, kDeclaredModule, own)) return ModuleAround(resolver, scope);
     }
   }
-  // A macro may declare it.
-  const bool may_be_root = name == "lib" || name == "main" || !IsInFolderNamed(file.path(), "src");
+  const bool may_be_root = name == "lib" || name == "main" || FileNameOf(folder) == "bin";
   return likely != nullptr && !may_be_root ? resolver.values().Module(*likely)
                                            : resolver.values().unknown();
 }
@@ -126,6 +131,12 @@ ValuePtr ParentOf(Resolver& resolver, ValuePtr module) {
   if (!module->Is(ValueKind::kModule)) return resolver.values().unknown();
   if (module->decl) return ModuleAround(resolver, {module->decl.file, module->decl->parent});
   return resolver.Import(*module->decl.file, Name(kSuperModule));
+}
+
+Meaning FindUndeclaredModule(Resolver& resolver, ValuePtr module, std::string_view name) {
+  const File& file = *module->decl.file;
+  if (module->decl || IsCapitalised(name) || !HasItemMacro(resolver, file)) return {};
+  return resolver.values().MeaningOf(resolver.Import(file, Name(absl::StrCat(kChildModule, name))));
 }
 
 bool GlobExposes(Resolver& resolver, ValuePtr source, const Lookup& lookup) {

@@ -15,6 +15,9 @@ ValuePtr ResolveSpecifier(Resolver& resolver, const File& from, std::string_view
 // Unknown for a crate's root.
 ValuePtr ParentOf(Resolver& resolver, ValuePtr module);
 
+// A file in the place of a child of `module`, if a macro there may declare it.
+Meaning FindUndeclaredModule(Resolver& resolver, ValuePtr module, std::string_view name);
+
 // Whether `use source::*` brings in the name for the asking file.
 bool GlobExposes(Resolver& resolver, ValuePtr source, const Lookup& lookup);
 

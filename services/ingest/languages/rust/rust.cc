@@ -1,5 +1,7 @@
 // Rust: what linking needs to know of it, and its registration.
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/rust/extractor.h"
@@ -21,10 +23,22 @@ constexpr std::string_view kStandard =
 #include "services/ingest/languages/rust/std.prelude.inc"
     ;
 
-// Types that every file sees, and of which the prelude has nothing to say.
-constexpr std::string_view kPrimitiveTypes[] = {"char", "f32", "f64",  "i8",    "i16",
-                                                "i32",  "i64", "i128", "isize", "u8",
-                                                "u16",  "u32", "u64",  "u128",  "usize"};
+// Names that every file sees, and of which the prelude has nothing to say.
+constexpr std::string_view kOtherStandardNames[] = {
+    "char",      "f32",        "f64",     "i8",       "i16",    "i32",          "i64",
+    "i128",      "isize",      "u8",      "u16",      "u32",    "u64",          "u128",
+    "usize",     "Drop",       "Eq",      "Extend",   "From",   "FromIterator", "Ord",
+    "PartialEq", "PartialOrd", "ToOwned", "ToString", "TryFrom"};
+
+// Whether a plain name stands under a `use library::*`, which may bring in any name.
+bool IsUnderLibraryGlob(Resolver& resolver, ExprRef name) {
+  for (ScopeRef scope = {name.file, name->target}; scope.id != 0; scope.id = scope->parent) {
+    for (const Binding& glob : resolver.project().Bindings(scope, Name(kWildcard))) {
+      if (resolver.Evaluate({name.file, glob.value})->Is(ValueKind::kExternal)) return true;
+    }
+  }
+  return false;
+}
 
 // Keeps the candidates for which `is_better` holds, if there are any.
 template <typename Predicate>
@@ -78,13 +92,16 @@ class RustSemantics : public Semantics {
       if (crate->is_known()) return values.MeaningOf(crate);
     }
     if (const Meaning found = Library(resolver, lookup)) return found;
-    return values.MeaningOf(absl::c_linear_search(kPrimitiveTypes, name) ? values.External(name)
-                                                                         : values.unknown());
+    const bool is_external = absl::c_linear_search(kOtherStandardNames, name) ||
+                             (IsCapitalised(name) && IsUnderLibraryGlob(resolver, lookup.site));
+    return values.MeaningOf(is_external ? values.External(name) : values.unknown());
   }
 
   Meaning MissingMember(Resolver& resolver, ValuePtr object, const Lookup& lookup) const override {
     if (!object->Is(ValueKind::kModule)) return FindIndirectMember(resolver, object, lookup);
-    return lookup.spaces == kMacroSpace ? FindMacroOfCrate(resolver, object, lookup) : Meaning{};
+    if (lookup.spaces == kMacroSpace) return FindMacroOfCrate(resolver, object, lookup);
+    return lookup.spaces == kTypeSpace ? FindUndeclaredModule(resolver, object, lookup.name.text)
+                                       : Meaning{};
   }
 
   // A type's own function hides one that it has for a trait. Overrides are sought in every space,
@@ -108,9 +125,17 @@ class RustSemantics : public Semantics {
   }
 };
 
+// The grammar takes `str` for the type even where it names a macro.
+std::optional<std::string> WithStrMacroRenamed(std::string_view text) {
+  if (!absl::StrContains(text, "str![")) return std::nullopt;
+  return absl::StrReplaceAll(text, {{" str![", " STR!["}, {"(str![", "(STR!["}});
+}
+
 absl::Status ExtractRust(FactsBuilder& builder) {
-  ASSIGN_OR_RETURN(Node file, builder.Parse(tree_sitter_rust()));
-  if (auto unwrapped = UnwrapItemMacros(tree_sitter_rust(), file, builder.text())) {
+  const std::optional<std::string> renamed = WithStrMacroRenamed(builder.text());
+  ASSIGN_OR_RETURN(Node file, builder.Parse(tree_sitter_rust(), renamed));
+  const std::string_view parsed = renamed ? *renamed : builder.text();
+  if (auto unwrapped = UnwrapItemMacros(tree_sitter_rust(), file, parsed)) {
     ASSIGN_OR_RETURN(file, builder.Parse(tree_sitter_rust(), std::move(unwrapped)));
   }
   Extractor(builder).VisitFile(file);

@@ -61,6 +61,8 @@ inline constexpr std::string_view kExternCrate = "extern ";
 inline constexpr std::string_view kDeclaredModule = "mod";
 inline constexpr std::string_view kMacroUse = "macro_use";
 inline constexpr std::string_view kUsedName = "use";
+// Set if a macro is called at the top level, where it may declare modules.
+inline constexpr std::string_view kItemMacro = "item macro";
 
 // Keys of published scopes: those that declare a module, by its file's name;
 // those that define a macro; traits, by each of their functions; and impls, by their trait's name.
