@@ -130,6 +130,16 @@ TEST_F(WorktreeTest, AFullIndexParsesEverythingAgain) {
   EXPECT_EQ(services.Export(full), graph);
 }
 
+TEST_F(WorktreeTest, EndingsInCapitalsAndFromSettingsAreParsed) {
+  project_.Write("OLD.PY", "def shouted(): pass");
+  project_.Write("tool.snake", "def configured(): pass");
+  project_.Write(".codelore.toml", "extensions = { snake = 'python' }");
+  TestServices services;
+  const std::string graph = services.Export(services.Resolve(project_));
+  EXPECT_THAT(graph, HasSubstr("shouted"));
+  EXPECT_THAT(graph, HasSubstr("configured"));
+}
+
 TEST_F(WorktreeTest, BadFilesAreSkippedWithTheirReasons) {
   project_.Write("binary.py", std::string(9, '\0'));
   project_.Write("nested.py", "x = " + std::string(50'000, '[') + std::string(50'000, ']'));

@@ -4,8 +4,10 @@
 #include <map>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "proto/v1/common.pb.h"
 #include "services/ingest/languages/registry.h"
 #include "services/ingest/link/paths.h"
@@ -66,6 +68,15 @@ constexpr Marker kMarkers[] = {
     {"node_modules", ".modules.yaml"},
     {"node_modules", ".yarn-integrity"},
 };
+
+// Files from Windows may have their ending in capitals.
+const Language* BuiltInLanguageOf(std::string_view path) {
+  if (const Language* language = LanguageOfPath(path)) return language;
+  const std::string_view ending = path.substr(std::min(path.rfind('.'), path.size()));
+  if (absl::c_none_of(ending, absl::ascii_isupper)) return nullptr;
+  return LanguageOfPath(
+      absl::StrCat(absl::StripSuffix(path, ending), absl::AsciiStrToLower(ending)));
+}
 
 }  // namespace
 
@@ -144,7 +155,7 @@ Refusal FilePolicy::RefusalOf(std::string_view path, uint64_t size) const {
 const Language* FilePolicy::LanguageOf(std::string_view path) const {
   const auto custom = std::ranges::find_if(
       extensions_, [&](const auto& extension) { return path.ends_with(extension.first); });
-  const Language* language = custom != extensions_.end() ? custom->second : LanguageOfPath(path);
+  const Language* language = custom != extensions_.end() ? custom->second : BuiltInLanguageOf(path);
   if (language == nullptr || !languages_ || !IsProgrammingLanguage(*language)) return language;
   return absl::c_linear_search(*languages_, language) ? language : nullptr;
 }
