@@ -27,8 +27,9 @@ FactsBuilder::FactsBuilder(std::string_view text) {
 
 absl::StatusOr<Node> FactsBuilder::Parse(const TSLanguage* grammar,
                                          std::optional<std::string> copy) {
-  if (copy) parsed_copy_ = *std::move(copy);
-  ASSIGN_OR_RETURN(tree_, SyntaxTree::Parse(grammar, copy ? parsed_copy_ : text()));
+  std::string_view source = text();
+  if (copy) source = parsed_copy_ = *std::move(copy);
+  ASSIGN_OR_RETURN(tree_, SyntaxTree::Parse(grammar, source));
   if (const Node error = tree_->first_error()) {
     const auto line = 1 + std::ranges::count(text().substr(0, error.start()), '\n');
     Warn(absl::StrCat("syntax error near line ", line));

@@ -48,7 +48,8 @@ Drafts Reaching(Drafts group, uint32_t position, Spaces spaces) {
   size_t end =
       std::ranges::upper_bound(group, position, {}, &BindingDraft::position) - group.begin();
   size_t begin = end;
-  for (size_t i = end; i-- > 0 && end - i <= kMaxReachingBindings;) {
+  for (size_t i = end; i-- > 0;) {
+    if (end - i > kMaxReachingBindings) break;
     const BindingDraft& entry = group[i];
     const bool expired = (entry.binding.flags & Binding::kNarrows) && position > entry.region_end;
     if (expired || !(entry.binding.spaces & spaces)) continue;

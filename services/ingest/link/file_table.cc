@@ -24,7 +24,7 @@ void FileTable::Put(Entry entry) {
     files.insert(std::ranges::lower_bound(files, file->path(), {}, &File::path), file);
   }
   for (const uint64_t mark : MarksOf(entry)) ++marks_[mark];
-  entries_.emplace(file->id(), std::move(entry));
+  entries_[file->id()] = std::move(entry);
 }
 
 void FileTable::Remove(uint64_t file_id) {
