@@ -39,6 +39,7 @@ class OptionReader {
   absl::StatusOr<Words> Read(Words words, bool stop_at_word, Invocation& invocation) const {
     words.insert(words.begin(), "codelore");
     std::vector<char*> argv;
+    argv.reserve(words.size());
     for (std::string& word : words) argv.push_back(word.data());
     const std::string letters = absl::StrCat(stop_at_word ? "+" : "-", ":h", letters_);
     Words rest;

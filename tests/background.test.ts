@@ -137,6 +137,17 @@ test("--no-daemon leaves nothing behind, and shares the folder with all others",
   assert.equal((await box.status("--no-daemon")).pid, pid);
 });
 
+test("data in a newer format is refused and left alone", async (t) => {
+  const box = new Sandbox(t, shop);
+  await box.ask("mark", "kept", "--no-daemon");
+  const stamp = path.join(box.env.CODELORE_DATA_DIR, "store/FORMAT");
+  const format = fs.readFileSync(stamp, "utf8");
+  fs.writeFileSync(stamp, format.replace(/\d+/, "999"));
+  await box.assertFails(["index"], 1, /a newer Codelore/);
+  fs.writeFileSync(stamp, format);
+  assert.match(await box.ask("diff", "kept"), /no differences/);
+});
+
 test("a process that cannot start says why", async (t) => {
   const box = new Sandbox(t, shop);
   box.write({ "data/store": "a file where the database belongs" }, box.root);

@@ -13,6 +13,7 @@
 #include "nlohmann/json.hpp"
 #include "services/mcp/protocol/session.h"
 #include "services/mcp/render/printable.h"
+#include "services/mcp/tools/tool_call.h"
 #include "services/mcp/tools/tool_sets.h"
 #include "services/mcp/transport/stdio.h"
 
@@ -65,8 +66,13 @@ bool IsClearlyAProject(const std::filesystem::path& folder) {
 
 // So that the index is ready, or nearly, by the first question. That question reports any failure.
 void StartIndexing(Client& client) {
-  client.CallTool("codebase", R"({"action":"stats"})", {.wait = absl::Milliseconds(1)})
-      .IgnoreError();
+  const auto resolve_without_waiting = [](mcp::ToolCall& call) -> absl::Status {
+    ASSIGN_OR_RETURN(v1::ResolveRequest request, call.MakeResolveRequest());
+    request.set_wait_ms(1);
+    call.Resolve(request).IgnoreError();
+    return absl::OkStatus();
+  };
+  client.Run(resolve_without_waiting).IgnoreError();
 }
 
 absl::Status RunMcp(const Invocation& invocation) {
@@ -75,7 +81,7 @@ absl::Status RunMcp(const Invocation& invocation) {
   ASSIGN_OR_RETURN(std::vector<const mcp::Tool*> listed, mcp::ToolsOfSets(sets));
   ASSIGN_OR_RETURN(const auto client, Client::Create(invocation, Client::Lifetime::kSession));
   std::jthread head_start;
-  if (!invocation.Has("repo") && IsClearlyAProject(client->working_folder())) {
+  if (IsClearlyAProject(client->working_folder())) {
     head_start = std::jthread([&] { StartIndexing(*client); });
   }
   RemoteToolbox toolbox(*client, std::move(listed));

@@ -126,7 +126,7 @@ std::vector<Command> QuestionCommands() {
                   {R"(explore "how are redirects followed")",
                    R"(explore "retry on timeout" --mode deep --max-tokens 4000)"}),
       ToolCommand("search", "query", "Find symbols by name or meaning, or find text",
-                  {"search parseCookie --scope src/", "search --action text TODO",
+                  {"search parseCookie --scope src/", "search --action text max_redirects",
                    "search --action context --file src/app.py"}),
       ToolCommand("relations", "symbol", "Show a symbol's callers, callees, uses or hierarchy",
                   {"relations Session.send --direction callers --rev v2.0",

@@ -44,7 +44,7 @@ absl::Status Export(Client& client, mcp::ToolCall& call) {
   };
   Stub history(call.backends().graph);
   // The reader of the output sets the pace, so the time limit is the long one.
-  const absl::Status status =
+  absl::Status status =
       rpc::ReadStream(call.scope(), history, &Stub::Export, request, print, rpc::kIndexingTimeout);
   if (status.ok()) return Print(writer.Finish());
   if (!has_printed) return status;

@@ -112,10 +112,12 @@ void WaitUntilDone(const Host& host, const Descriptor& termination, const Descri
                    absl::Duration max_idle) {
   std::array<pollfd, 2> events = {
       {{.fd = termination.get(), .events = POLLIN}, {.fd = removal.get(), .events = POLLIN}}};
+  HeapTrimmer heap;
   do {
     poll(events.data(), events.size(), kCheckMilliseconds);
     ReadAvailable(removal.get());
     host.ExitIfFolderIsGone();
+    if (host.IdleFor() > absl::ZeroDuration()) heap.TrimIfGrown();
   } while (events[0].revents == 0 && host.Reachable() && host.IdleFor() < max_idle);
 }
 

@@ -80,7 +80,7 @@ absl::Status Host::StartOuterServer(const HostOptions& options) {
                        "codelore.v1.SnapshotService"}};
   outer.services.insert(outer.services.end(), {graph_service_.get(), ingest_->service(),
                                                mcp_service_.get(), process_service_.get()});
-  const absl::Status listening = [&]() -> absl::Status {
+  absl::Status listening = [&]() -> absl::Status {
     ASSIGN_OR_RETURN(socket_, lock_.PrepareSocketPath());
     rpc::ServerOptions with_socket = outer;
     with_socket.address = "unix:" + socket_;

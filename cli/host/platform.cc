@@ -1,10 +1,12 @@
 #include "cli/host/platform.h"
 
+#include <malloc.h>
 #include <sys/inotify.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <system_error>
@@ -21,6 +23,14 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kOwnBinary = "/proc/self/exe";
+constexpr int64_t kGrowthWorthTrimming = 16 << 20;
+
+int64_t ResidentBytes() {
+  int64_t mapped_pages = 0;
+  int64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
 
 }  // namespace
 
@@ -64,6 +74,14 @@ void CloseDescriptorsFrom(int first) {
   for (const int number : open) {
     if (number >= first) close(number);
   }
+}
+
+void HeapTrimmer::TrimIfGrown() {
+  const int64_t resident_bytes = ResidentBytes();
+  settled_bytes_ = std::min(settled_bytes_, resident_bytes);
+  if (resident_bytes < settled_bytes_ + kGrowthWorthTrimming) return;
+  malloc_trim(0);
+  settled_bytes_ = ResidentBytes();
 }
 
 Descriptor WatchForRemoval(const fs::path& folder) {
