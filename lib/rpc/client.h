@@ -59,7 +59,7 @@ absl::StatusOr<Response> WriteStream(
   Response response;
   const auto writer = (stub.*method)(context.get(), &response);
   bool ended_by_server = false;
-  const absl::Status produced = produce([&](const Request& request) {
+  absl::Status produced = produce([&](const Request& request) {
     if (writer->Write(request)) return absl::OkStatus();
     ended_by_server = true;
     return absl::AbortedError("the server ended the stream");
