@@ -28,8 +28,8 @@ import javax.tools.ToolProvider;
 
 /**
  * Compiles the files named on standard input, and prints one line for each written call: its file,
- * line and name; "method", "plain" or "error"; and the file, line and name of what it calls, if that
- * is among the sources. Tabs separate the fields.
+ * line and name; "method", "plain" or "error"; and the file, line and name of what it calls, if
+ * that is among the sources. Tabs separate the fields.
  */
 public final class JavaCallSites extends TreePathScanner<Void, Void> {
   private final Trees trees;
@@ -160,7 +160,8 @@ public final class JavaCallSites extends TreePathScanner<Void, Void> {
 
   /** Negative for a tree that the compiler made up. */
   private long end(Tree tree) {
-    return trees.getSourcePositions().getEndPosition(getCurrentPath().getCompilationUnit(), tree) - 1;
+    CompilationUnitTree unit = getCurrentPath().getCompilationUnit();
+    return trees.getSourcePositions().getEndPosition(unit, tree) - 1;
   }
 
   private static String lastName(Tree name) {

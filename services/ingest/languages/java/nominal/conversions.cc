@@ -29,6 +29,9 @@ constexpr const Scalar* kInt = &kScalars[4];
 // Library classes that nothing extends, besides the scalars.
 constexpr std::string_view kFinalClasses[] = {"$Array", "Array", "Class", "String"};
 
+// Inferred types can double with each line. One with more parts than this is not searched.
+constexpr int kMaxTypeParts = 64;
+
 bool IsLibraryInstance(ValuePtr value) {
   return value->Is(ValueKind::kInstance) && value->decl.file->is_prelude();
 }
@@ -76,6 +79,30 @@ bool IsSameType(ValuePtr left, ValuePtr right) {
 bool AreCollectionsOfTwoLanguages(ValuePtr left, ValuePtr right) {
   return IsLibraryInstance(left) && IsLibraryInstance(right) &&
          left->decl.file != right->decl.file && !left->items.empty() && !right->items.empty();
+}
+
+bool MayCarry(ValuePtr value, int& parts_left) {
+  if (--parts_left < 0) return true;
+  switch (value->kind) {
+    case ValueKind::kNull:
+    case ValueKind::kNamespace:
+      return false;
+    case ValueKind::kType:
+    case ValueKind::kInstance:
+      if (!value->decl.file->is_prelude()) return true;
+      // A generic type whose arguments were not worked out may hold anything.
+      if (value->Is(ValueKind::kInstance) &&
+          value->items.size() < value->decl->type_parameters.size) {
+        return true;
+      }
+      [[fallthrough]];
+    case ValueKind::kExternal:
+    case ValueKind::kUnion:
+      return absl::c_any_of(value->items,
+                            [&](ValuePtr item) { return MayCarry(item, parts_left); });
+    default:
+      return true;
+  }
 }
 
 class Converter {
@@ -233,25 +260,8 @@ bool HasUnseenMembers(Resolver& resolver, ValuePtr object) {
 }
 
 bool MayCarryProjectType(ValuePtr value) {
-  switch (value->kind) {
-    case ValueKind::kNull:
-    case ValueKind::kNamespace:
-      return false;
-    case ValueKind::kType:
-    case ValueKind::kInstance:
-      if (!value->decl.file->is_prelude()) return true;
-      // A generic type whose arguments were not worked out may hold anything.
-      if (value->Is(ValueKind::kInstance) &&
-          value->items.size() < value->decl->type_parameters.size) {
-        return true;
-      }
-      [[fallthrough]];
-    case ValueKind::kExternal:
-    case ValueKind::kUnion:
-      return absl::c_any_of(value->items, MayCarryProjectType);
-    default:
-      return true;
-  }
+  int parts_left = kMaxTypeParts;
+  return MayCarry(value, parts_left);
 }
 
 }  // namespace codelore::ingest::nominal

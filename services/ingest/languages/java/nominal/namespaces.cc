@@ -13,6 +13,17 @@
 namespace codelore::ingest::nominal {
 namespace {
 
+// Each import of a namespace costs a pass over the file, so a file with more gets no edges for
+// them.
+constexpr int kMaxImports = 1000;
+
+bool HasTooManyImports(const FileFacts& facts) {
+  int imports = 0;
+  return absl::c_any_of(facts.uses, [&](const Use& use) {
+    return use.kind == UseKind::kImport && ++imports > kMaxImports;
+  });
+}
+
 size_t SharedFolders(std::string_view left, std::string_view right) {
   return std::count(left.begin(), std::ranges::mismatch(left, right).in1, '/');
 }
@@ -61,6 +72,7 @@ ValuePtr ImportedFromProject(Resolver& resolver, const File& from, std::string_v
 
 std::vector<const File*> UsedFiles(Resolver& resolver, ValuePtr space) {
   const File& file = resolver.project().linked();
+  if (HasTooManyImports(file.facts())) return {};
   std::vector<const File*> files;
   absl::flat_hash_set<NameId> seen;
   for (const Expr& expr : file.facts().exprs) {
