@@ -18,8 +18,7 @@ constexpr std::string_view kPython[] = {
     "def $f(x: $T):\n    x.$m().$m()\n    return $T()",
     "def $f(x):\n    mod.$f().$m()\n    x.$m()",
     "class $T($T):\n    def $m(self) -> '$T':\n        return self.$m()",
-    "class $T:\n    def __init__(self):\n        self.part = $f()\n    def $m(self):\n        "
-    "self.part.$m()",
+    "class $T:\n  def __init__(self): self.part = $f()\n  def $m(self): self.part.$m()",
     "$f = $T()",
     "$f().$m()\n$T().part.$m()",
     "__all__ = ['$f', '$T']",

@@ -29,9 +29,10 @@ absl::StatusOr<FileContent> WorkingFiles::Read(const std::string& path,
     const bool too_large = absl::IsOutOfRange(bytes.status());
     return FileContent{FileEntry::Refused(too_large ? Refusal::kTooLarge : Refusal::kUnreadable)};
   }
-  if (git_ != nullptr) *bytes = git_->AsCommitted(path, *std::move(bytes));
-  const FileEntry entry{.language = policy.LanguageOf(path), .blob = BlobIdOf(*bytes)};
-  return FileContent{entry, *std::move(bytes)};
+  std::string content = *std::move(bytes);
+  if (git_ != nullptr) content = git_->AsCommitted(path, std::move(content));
+  const FileEntry entry{.language = policy.LanguageOf(path), .blob = BlobIdOf(content)};
+  return FileContent{entry, std::move(content)};
 }
 
 const ObjectId* WorkingFiles::KnownBlob(const TreeWalker::File& file) const {
