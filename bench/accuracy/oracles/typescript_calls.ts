@@ -71,9 +71,7 @@ function placeOf(node: ts.Node) {
 
 function valueOf(declaration: ts.Declaration): ts.Node | undefined {
   let value: ts.Node | undefined;
-  if (ts.isShorthandPropertyAssignment(declaration) || ts.isBindingElement(declaration)) {
-    value = declaration.name;
-  } else if (ts.isVariableDeclaration(declaration) || ts.isPropertyAssignment(declaration)) {
+  if (ts.isVariableDeclaration(declaration) || ts.isPropertyAssignment(declaration)) {
     value = declaration.initializer;
   } else if (ts.isExportAssignment(declaration)) {
     value = declaration.expression;
@@ -99,38 +97,45 @@ function isLocal(declaration: ts.Declaration): boolean {
   return !container || (!ts.isSourceFile(container) && !ts.isModuleBlock(container));
 }
 
-// As in `const a = b`, `{ a }` and `exports.a = b`, where calling one name calls the other.
-function isOtherName(declaration: ts.Declaration): boolean {
+function declarationsOf(checker: ts.TypeChecker, symbol: ts.Symbol | undefined): ts.Declaration[] {
+  if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+  // An index signature gives a member's type, but declares no member.
+  return (symbol?.declarations ?? []).filter((found) => !ts.isIndexSignatureDeclaration(found));
+}
+
+// The `b` of `const a = b`, `{ a: b }`, `{ b }` and `const { b } = c`, which calling the declared
+// name calls.
+function originalOf(checker: ts.TypeChecker, declaration: ts.Declaration): ts.Symbol | undefined {
+  if (ts.isShorthandPropertyAssignment(declaration)) {
+    return checker.getShorthandAssignmentValueSymbol(declaration);
+  }
+  if (ts.isBindingElement(declaration)) {
+    const key = textOf(declaration.propertyName ?? declaration.name);
+    return checker.getTypeAtLocation(declaration.parent).getProperty(key);
+  }
   const value = valueOf(declaration);
-  return value !== undefined && (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value));
+  const isName = value && (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value));
+  return isName ? checker.getSymbolAtLocation(value) : undefined;
 }
 
 function describe(declaration: ts.Declaration) {
-  const field = ts.isFunctionLike(declaration) ? declaration.parent : declaration;
-  const name = ts.getNameOfDeclaration(ts.isPropertyDeclaration(field) ? field : declaration);
+  const name = ts.getNameOfDeclaration(declaration);
   const isDefault = !name || name.parent?.getText() === "module.exports";
   return { ...placeOf(name ?? declaration), name: isDefault ? "default" : textOf(name) };
 }
 
 function judge(checker: ts.TypeChecker, name: ts.Node, files: Set<string>) {
-  let symbol = checker.getSymbolAtLocation(name);
-  if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
-  // An index signature gives a member's type, but declares no member.
-  const declarations = (symbol?.declarations ?? []).filter(
-    (declaration) => !ts.isIndexSignatureDeclaration(declaration),
-  );
-  const isMember = !!symbol && (symbol.flags & ts.SymbolFlags.Property) !== 0;
-  const isJudged = declarations.length > 0 && (isMember || !declarations.every(isLocal));
-  if (isJudged && declarations.some(isOtherName)) {
-    declarations.push(...(checker.getTypeAtLocation(name).getSymbol()?.declarations ?? []));
+  const symbol = checker.getSymbolAtLocation(name);
+  const isMethod = !!symbol && (symbol.flags & ts.SymbolFlags.ClassMember) !== 0;
+  const declarations = new Set(declarationsOf(checker, symbol));
+  const isJudged = [...declarations].some((found) => isMethod || !isLocal(found));
+  for (const found of isJudged ? declarations : []) {
+    for (const original of declarationsOf(checker, originalOf(checker, found))) {
+      declarations.add(original);
+    }
   }
-  return {
-    isJudged,
-    isMethod: !!symbol && (symbol.flags & ts.SymbolFlags.ClassMember) !== 0,
-    declarations: declarations
-      .filter((declaration) => files.has(declaration.getSourceFile().fileName))
-      .map(describe),
-  };
+  const inside = [...declarations].filter((found) => files.has(found.getSourceFile().fileName));
+  return { isJudged, isMethod, declarations: inside.map(describe) };
 }
 
 function printCalls(checker: ts.TypeChecker, node: ts.Node, files: Set<string>): void {

@@ -81,7 +81,9 @@ Exprs Extractor::VisitArguments(Node call) {
   if (list.Is("template_string")) return {builder_.Spread(Visit(list))};
   Exprs arguments;
   for (const Node argument : list.children()) {
-    const bool may_be_test = !arguments.empty() && IsFunctionExpression(argument);
+    // A test's body follows its title, or its title and options.
+    const bool may_be_test =
+        (arguments.size() == 1 || arguments.size() == 2) && IsFunctionExpression(argument);
     arguments.push_back(may_be_test ? VisitTestBody(call, argument) : VisitArgument(argument));
   }
   return arguments;

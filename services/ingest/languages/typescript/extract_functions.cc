@@ -58,7 +58,11 @@ DeclId Extractor::DefineFunction(Node node, const Naming& naming, Owner owner,
   } else if (!has_body) {
     decl.flags |= Decl::kDeclarationOnly;
   }
-  if (!has_body) signatures_.push_back({id, node, naming});
+  if (!has_body && (naming.flags & Symbol::kAbstract)) {
+    DescribeFunction(id, node, naming);
+  } else if (!has_body) {
+    signatures_.push_back({id, node, naming});
+  }
   const bool is_member = node.Is("method_definition") || node.Is("method_signature") ||
                          node.Is("abstract_method_signature");
   if (node.HasToken("set")) {
@@ -98,10 +102,7 @@ DeclId Extractor::VisitFunction(Node node, const Naming* naming, const Receiver&
   const Body outer =
       std::exchange(body_, {builder_.scope(), id, node.HasToken("async"),
                             node.HasToken("*") && static_cast<bool>(body), Receiver(receiver)});
-  if (!is_typed_ && IsCapitalized(name) && !node.Is("arrow_function") &&
-      !node.Is("method_definition")) {
-    body_.receiver = {.constructor = id};
-  }
+  if (!node.Is("arrow_function")) ExpectReceiver(node, id, name);
   VisitSignature(node, id, DocOf(naming != nullptr ? naming->whole : node));
   const uint32_t tags_before = jsx_tags_;
   if (body.Is("statement_block")) {
@@ -118,6 +119,16 @@ DeclId Extractor::VisitFunction(Node node, const Naming* naming, const Receiver&
     }
   }
   return id;
+}
+
+// Sets what `this` is where the function's own place does not settle it.
+void Extractor::ExpectReceiver(Node node, DeclId function, std::string_view name) {
+  if (!is_typed_ && !node.Is("method_definition") && IsCapitalized(name)) {
+    body_.receiver = {.constructor = function};
+  } else if (TakesTypesFromContext(node)) {
+    const ExprId declared = Operate(kContextReceiver, builder_.Denote(function));
+    body_.receiver.value = builder_.FirstKnown({declared, body_.receiver.value});
+  }
 }
 
 void Extractor::VisitSignature(Node node, DeclId function, const JsDoc& doc) {
@@ -152,6 +163,7 @@ void Extractor::VisitParameter(Node parameter, bool has_context, const JsDoc& do
                                        : doc.Parameter(builder_, pattern.text())};
   if (pattern.Is("this")) {
     body_.receiver = {builder_.Instance(defined.type)};
+    builder_.Bind(kReceiverType, {.type = defined.type, .spaces = kMemberSpace});
     return;
   }
   const ExprId fallback = Visit(otherwise);

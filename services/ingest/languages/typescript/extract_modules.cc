@@ -182,19 +182,31 @@ DeclId Extractor::EnterNamespace(Node whole, Node name, bool has_values) {
   if (is_new) known->second = builder_.Declare(DeclKind::kModule, Unquoted(name));
   const DeclId module = known->second;
   if (name.Is("string")) return module;
-  const ExprId value = builder_.Denote(module);
   if (is_new) {
-    builder_.Bind(name.text(), {.value = value, .spaces = kNamespaceSpace});
+    builder_.Bind(name.text(), {.value = builder_.Denote(module), .spaces = kNamespaceSpace});
     Describe(module, SymbolKind::kVariable, NamingOf(whole, name), whole.Field("body"));
   }
-  if (!has_values) return module;
-  if (const auto namesake = variables_.find(key); namesake == variables_.end()) {
-    Define({scope}, kValueSpace, name.text(), {value});
-  } else if (const DeclId merged = DeclarationOf(name); merged != 0 && merged != module) {
-    builder_.Bind(kWildcard,
-                  {.value = value, .spaces = kMemberSpace, .scope = builder_.decl(merged).scope});
-  }
+  namespace_parts_.push_back({key, module, has_values});
   return module;
+}
+
+// A namespace adds its members to a function or class of its name; else it is a value of its own.
+void Extractor::FinishNamespaces() {
+  absl::flat_hash_set<DeclId> merged;
+  for (const auto& [key, module, has_values] : namespace_parts_) {
+    const ExprId value = builder_.Denote(module);
+    const auto namesake = variables_.find(key);
+    if (namesake == variables_.end()) {
+      if (has_values) Define({key.first}, kValueSpace, key.second, {value});
+      continue;
+    }
+    const Expr other = builder_.expr(namesake->second.value);
+    if (other.kind == ExprKind::kDecl && other.target != module && merged.insert(module).second) {
+      builder_.Bind(
+          kWildcard,
+          {.value = value, .spaces = kMemberSpace, .scope = builder_.decl(other.target).scope});
+    }
+  }
 }
 
 void Extractor::VisitAmbient(Node node) {

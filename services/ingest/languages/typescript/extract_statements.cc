@@ -16,6 +16,7 @@ void Extractor::VisitProgram() {
   if (!is_typed_) BindDocTypes(builder_, program_);
   VisitChildren(program_);
   FinishSignatures();
+  FinishNamespaces();
   FinishAssignments();
   FinishExports();
 }

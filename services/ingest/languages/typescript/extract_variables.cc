@@ -13,6 +13,12 @@ Node WrappedFunction(Node call) {
   return IsFunctionExpression(argument) ? argument : WrappedFunction(argument);
 }
 
+bool IsPattern(Node node) {
+  return node.Is("object_pattern") || node.Is("array_pattern") || node.Is("pair_pattern") ||
+         node.Is("rest_pattern") || node.Is("assignment_pattern") ||
+         node.Is("object_assignment_pattern");
+}
+
 }  // namespace
 
 void Extractor::VisitVariables(Node statement) {
@@ -172,7 +178,12 @@ void Extractor::Define(Owner owner, Spaces spaces, std::string_view name, const 
 
 DeclId Extractor::AddVariable(const Naming& naming) {
   const DeclId variable = builder_.Declare(DeclKind::kVariable, naming.text);
-  Describe(variable, SymbolKind::kVariable, naming, none_);
+  SymbolDraft& symbol = Describe(variable, SymbolKind::kVariable, naming, none_);
+  // The names of one pattern share a statement, so each spans only itself.
+  if (IsPattern(naming.name.parent())) {
+    symbol.start = naming.name.start();
+    symbol.end = naming.name.end();
+  }
   return variable;
 }
 

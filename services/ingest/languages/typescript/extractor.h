@@ -111,6 +111,12 @@ class Extractor {
     Naming naming;
   };
 
+  struct NamespacePart {
+    ScopedName name;
+    DeclId decl = 0;
+    bool has_values = false;
+  };
+
   // Statements.
   // Visits any node but a type, and returns its value if it is an expression.
   ExprId Visit(Node node);
@@ -131,6 +137,7 @@ class Extractor {
   void VisitExportedValue(Node statement, Node value, std::string_view name);
   void VisitNamespace(Node node);
   DeclId EnterNamespace(Node whole, Node name, bool has_values);
+  void FinishNamespaces();
   void VisitAmbient(Node node);
   ExprId Import(Node specifier, std::string_view prefix = {});
   ExprId OwnExports();
@@ -172,6 +179,7 @@ class Extractor {
   DeclId DefineFunction(Node node, const Naming& naming, Owner owner, const Receiver& receiver);
   DeclId VisitFunction(Node node, const Naming* naming, const Receiver& receiver);
   ExprId VisitFunctionExpression(Node node, const Naming* naming, const Receiver& receiver);
+  void ExpectReceiver(Node node, DeclId function, std::string_view name);
   void VisitSignature(Node node, DeclId function, const JsDoc& doc);
   void VisitParameter(Node parameter, bool has_context, const JsDoc& doc, Exprs& parameters);
   void AddRestParameter(Node annotation, ExprId type, Exprs& parameters);
@@ -275,6 +283,7 @@ class Extractor {
   // The `f` of each `f(x)` and `x instanceof f`, by where the plain name x starts.
   absl::flat_hash_map<uint32_t, ExprId> guards_;
   std::vector<Signature> signatures_;
+  std::vector<NamespacePart> namespace_parts_;
   std::vector<Assignment> assignments_;
   // The file's scope, or that of the `declare global` being visited; and what it declares.
   ScopeId top_level_ = kFileScope;

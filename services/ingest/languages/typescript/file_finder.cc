@@ -54,6 +54,18 @@ bool IsJavaScriptPath(std::string_view path) {
   return path.ends_with("js") || path.ends_with(".jsx");
 }
 
+const File* DescribedCode(Project& project, const File& declarations) {
+  for (const auto& [written, sources] : kEndings) {
+    for (const std::string_view source : sources) {
+      std::string_view stem = declarations.path();
+      if (source.starts_with(".d.") && absl::ConsumeSuffix(&stem, source)) {
+        if (const File* code = project.FileAt(absl::StrCat(stem, written))) return code;
+      }
+    }
+  }
+  return nullptr;
+}
+
 const File* FileFinder::WithEnding(std::string_view path) const {
   for (const auto& [written, sources] : kEndings) {
     if (!path.ends_with(written)) continue;

@@ -14,6 +14,9 @@ namespace codelore::ingest::typescript {
 
 bool IsJavaScriptPath(std::string_view path);
 
+// The JavaScript file beside a declaration file; null for any other file.
+const File* DescribedCode(Project& project, const File& declarations);
+
 // Each method gives null if there is no such file. `path` is relative to `folder`.
 class FileFinder {
  public:

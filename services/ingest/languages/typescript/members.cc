@@ -1,5 +1,8 @@
 #include "services/ingest/languages/typescript/members.h"
 
+#include <algorithm>
+#include <span>
+
 #include "absl/algorithm/container.h"
 #include "services/ingest/languages/typescript/vocabulary.h"
 
@@ -9,6 +12,8 @@ namespace {
 constexpr std::string_view kObjectMembers[] = {
     "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
     "toLocaleString", "toString",      "valueOf"};
+// Of more spreads or `export *` than this in one scope, only the last are searched here.
+constexpr size_t kMaxSources = 200;
 constexpr std::string_view kFunctionMembers[] = {"apply", "bind", "call"};
 
 bool IsFile(ValuePtr value) { return value->Is(ValueKind::kModule) && !value->decl; }
@@ -114,7 +119,8 @@ class MemberFinder {
   Meaning Mixed(ScopeRef scope, const Env* env) {
     if (!(scope->flags & Scope::kHasWildcard)) return {};
     Values sources;
-    for (const Binding& binding : resolver_.project().Bindings(scope, Name(kWildcard))) {
+    const std::span<const Binding> all = resolver_.project().Bindings(scope, Name(kWildcard));
+    for (const Binding& binding : all.last(std::min(all.size(), kMaxSources))) {
       sources.push_back(resolver_.Evaluate({scope.file, binding.value, env}));
     }
     absl::c_reverse(sources);
@@ -172,7 +178,11 @@ Meaning FindUndeclaredMember(Resolver& resolver, ValuePtr object, const Lookup& 
 }
 
 Meaning WholeExport(Resolver& resolver, const File& file, ExprRef site) {
-  return resolver.FindInScope({&file, file.facts().exports}, {Name(kWholeExport), kAnySpace, site});
+  const ScopeRef exports = {&file, file.facts().exports};
+  const Name name(kWholeExport);
+  // Asking first spares a search through every `export *`.
+  if (resolver.project().Bindings(exports, name).empty()) return {};
+  return resolver.FindInScope(exports, {name, kAnySpace, site});
 }
 
 bool IsPrimitive(ValuePtr value) {

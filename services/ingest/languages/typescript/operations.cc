@@ -26,7 +26,7 @@ class Evaluator {
       case kNarrowed:
         return Narrowed(resolver_.Evaluate(Item(0)));
       case kGuarded:
-        return Narrowed(ProvenBy(resolver_.Evaluate(Item(0))));
+        return Narrowed(Declared(resolver_.Evaluate(Item(0)), kProvenType));
       case kWidened:
         return Widened();
       case kInvoked:
@@ -58,6 +58,8 @@ class Evaluator {
         return ContextOf(value);
       case kContextResult:
         return ResultOf(ContextOf(value));
+      case kContextReceiver:
+        return Declared(resolver_.Callable(ContextOf(value), expr_), kReceiverType);
       case kReturning:
         return Returning(value);
       default:
@@ -167,11 +169,12 @@ class Evaluator {
     return values_.MeaningOf(is_replaceable ? values_.Union({value, values_.unknown()}) : value);
   }
 
-  ValuePtr ProvenBy(ValuePtr guard) {
-    if (!guard->Is(ValueKind::kFunction)) return values_.unknown();
-    const Meaning proven = resolver_.FindInScope(
-        guard->decl.scope(), {Name(kProvenType), kMemberSpace, expr_}, guard->env);
-    return proven ? proven.value : values_.unknown();
+  // A type that a function's signature gives besides those of its parameters and result.
+  ValuePtr Declared(ValuePtr function, std::string_view name) {
+    if (function == nullptr || !function->Is(ValueKind::kFunction)) return values_.unknown();
+    const Meaning type = resolver_.FindInScope(function->decl.scope(),
+                                               {Name(name), kMemberSpace, expr_}, function->env);
+    return type ? type.value : values_.unknown();
   }
 
   // Keeps the alternatives that are of the proven type. If there are none, it is of that type too.

@@ -110,6 +110,11 @@ std::optional<std::string> Respell(std::string_view text) {
       overwrite(start, token.size(), ' ');
       continue;
     }
+    if (token[0] == '"' && before == "=" && text[start - 1] == '=') {
+      for (size_t at = token.find('&'); at != token.npos; at = token.find('&', at + 1)) {
+        overwrite(start + at, 1, ' ');
+      }
+    }
     if (token == "<" && start > looked_until && MayEndType(before) &&
         absl::ascii_isblank(text[start - 1])) {
       const char* const gap = before.data() + before.size();

@@ -2,6 +2,7 @@
 //
 //   interface A<in out T> {}      the variance is blanked out
 //   export type * from "m"        `type` is blanked out
+//   <a href="?b&c" />             an ampersand in an attribute is blanked out
 //   { (a): B                      a generic call signature that starts a line gets the semicolon
 //     <T>(c): D }                 that the one before it left out
 #ifndef CODELORE_SERVICES_INGEST_LANGUAGES_TYPESCRIPT_RESPELL_H_

@@ -61,8 +61,12 @@ class TypeScriptSemantics : public Semantics {
   }
 
   std::vector<const File*> ImportedFiles(Resolver& resolver, ValuePtr value) const override {
-    return value->Is(ValueKind::kNamespace) ? FilesStartingWith(resolver.project(), value->text)
-                                            : Semantics::ImportedFiles(resolver, value);
+    if (value->Is(ValueKind::kNamespace)) return FilesStartingWith(resolver.project(), value->text);
+    std::vector<const File*> files = Semantics::ImportedFiles(resolver, value);
+    if (const File* code = files.empty() ? nullptr : DescribedCode(resolver.project(), *files[0])) {
+      files.push_back(code);
+    }
+    return files;
   }
 
   bool WildcardExposes(Resolver&, ValuePtr, const Lookup& lookup) const override {

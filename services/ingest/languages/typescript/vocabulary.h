@@ -21,6 +21,8 @@ inline constexpr std::string_view kCallMember = "()";
 inline constexpr std::string_view kIndexMember = "[]";
 // In a type guard's scope: the type that it proves of its first argument.
 inline constexpr std::string_view kProvenType = "is type";
+// In a function's scope: the type of its `this` parameter.
+inline constexpr std::string_view kReceiverType = "this type";
 // Among a module's exports: what `module.exports =` or `export =` assigns.
 inline constexpr std::string_view kWholeExport = "export=";
 
@@ -62,6 +64,8 @@ enum Operation : uint16_t {
   // What the surroundings of the lambda or object literal `target` expect; and expect it to return.
   kContext,
   kContextResult,
+  // The `this` that the surroundings of function `target` declare for it.
+  kContextReceiver,
   // The callee `target`, with the type arguments that make it return the type items[0].
   kReturning,
   // `target` is a call of a member named call, apply or bind.
