@@ -30,9 +30,9 @@ ValuePtr LibraryOf(Resolver& resolver, const File* manifest) {
 }
 
 // The manifest itself if it is in no workspace.
-const File& WorkspaceOf(Project& project, const File& manifest) {
-  for (const File* at = &manifest; at != nullptr;) {
-    if (!project.Property(*at, kIsWorkspace).empty()) return *at;
+const File* WorkspaceOf(Project& project, const File* manifest) {
+  for (const File* at = manifest; at != nullptr;) {
+    if (!project.Property(*at, kIsWorkspace).empty()) return at;
     const std::string_view folder = FolderOf(at->path());
     at = folder.empty() ? nullptr : project.Nearest(FolderOf(folder), kManifest);
   }
@@ -49,7 +49,7 @@ Package DependencyOf(Project& project, const File& manifest, std::string_view cr
   const File* declaring = &manifest;
   std::string_view prefix;
   if (project.Property(manifest, absl::StrCat(kPackageOf, crate)) == kInherited) {
-    declaring = &WorkspaceOf(project, manifest);
+    declaring = WorkspaceOf(project, &manifest);
     prefix = kForMembers;
   }
   const std::string_view name =
@@ -57,7 +57,7 @@ Package DependencyOf(Project& project, const File& manifest, std::string_view cr
   if (name.empty()) return {};
   std::string_view folder = project.Property(*declaring, absl::StrCat(prefix, kFolderOf, crate));
   if (folder.empty()) {
-    declaring = &WorkspaceOf(project, manifest);
+    declaring = WorkspaceOf(project, &manifest);
     folder = project.Property(*declaring, absl::StrCat(kPatchOf, name));
   }
   if (folder.empty()) return {name};

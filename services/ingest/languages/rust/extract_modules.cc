@@ -163,8 +163,9 @@ void Extractor::VisitUseLeaf(Node path, Node alias, UsePrefix prefix) {
                          .spaces = spaces});
   };
   if (IsCapitalised(path.text())) builder_.AddProperty(kUsedName, path.text());
-  // In `use glob::glob`, the name must go on meaning the crate.
-  if (name != whole.root_name) {
+  // In `use glob::glob` and `use self::glob::glob`, the name must go on meaning the module.
+  const bool repeats_child = whole.root_name == "self" && name == prefix.last_name.text();
+  if (name != whole.root_name && !repeats_child) {
     bind(*whole.path, kTypeSpace);
   } else if (prefix.is_public && whole.path == whole.root) {
     bind(builder_.Module(absl::StrCat(kExternCrate, name)), kTypeSpace);
