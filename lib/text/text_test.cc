@@ -69,7 +69,7 @@ TEST(EditDistanceTest, CountsASwapAsOneEdit) {
 }
 
 TEST(EditDistanceTest, TheMatcherAgreesWithTryingEveryPart) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int round = 0; round < 300; ++round) {
     const std::string pattern = RandomText(random, "abc", 1 + random() % 7);
     const std::string text = RandomText(random, "abc", random() % 12);
@@ -99,7 +99,7 @@ TEST(TokensTest, IsNotUnderARealCount) {
 }
 
 TEST(TokensTest, LinesAddUpAndPrefixesFit) {
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int round = 0; round < 500; ++round) {
     const std::string left = RandomText(random, "teQ1 _. ", 30) + "é\n";
     const std::string right = RandomText(random, "teQ1 _. ", 30);

@@ -162,7 +162,7 @@ absl::StatusOr<std::unique_ptr<LineMatcher>> LineMatcher::Create(
 
   const std::string regex = request.mode() == v1::TEXT_MODE_REGEX ? query : RE2::QuoteMeta(query);
   auto matcher = std::make_unique<RegexMatcher>();
-  const absl::Status compiled = matcher->Compile(
+  absl::Status compiled = matcher->Compile(
       regex, request.has_case_sensitive() ? request.case_sensitive() : HasCapital(regex));
   if (!compiled.ok()) return compiled;
   return matcher;

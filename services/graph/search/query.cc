@@ -136,7 +136,8 @@ std::string TakePlaces(std::string_view text, std::vector<Query::Place>& places)
     place.function = function.empty() ? caller.substr(caller.rfind('.') + 1) : function;
     if (!absl::SimpleAtoi(line, &place.line)) place.line = 0;
     if (line.empty()) continue;
-    rest.append(std::exchange(copied, text.data()), whole.data());
+    rest += std::string_view(copied, whole.data() - copied);
+    copied = text.data();
   }
   rest.append(copied, text.data() + text.size());
   if (is_innermost_last) std::ranges::reverse(places);

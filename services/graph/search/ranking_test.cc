@@ -113,7 +113,7 @@ TEST(CentralityTest, TheUsedNamesakeComesFirst) {
 
 TEST(LayeringTest, RankingDoesNotDependOnLayers) {
   constexpr std::string_view kWords[] = {"read", "token", "cache", "user", "parse", "check", "db"};
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   const auto word = [&] { return kWords[random() % std::size(kWords)]; };
   const auto make_text = [&] {
     std::string text;

@@ -65,7 +65,7 @@ TEST(SearchTextTest, FuzzyListsTheClosestFirst) {
 }
 
 TEST(SearchTextTest, TheFilterNeverHidesAMatch) {
-  std::mt19937 random(3);
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   constexpr std::string_view kPieces[] = {"a", "B", "_", "[", "é", "É", " ", "\\", "0"};
   const auto make_text = [&](int pieces) {
     std::string text = "Z";

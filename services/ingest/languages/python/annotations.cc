@@ -123,7 +123,8 @@ class AnnotationReader {
     for (int open = 0; at_ < text_.size(); ++at_) {
       const char c = text_[at_];
       if (c == '[' || c == '(' || c == '{') ++open;
-      if ((c == ',' && open == 0) || ((c == ']' || c == ')' || c == '}') && open-- == 0)) return;
+      if (c == ']' || c == ')' || c == '}') --open;
+      if (open < 0 || (c == ',' && open == 0)) return;
     }
   }
 
