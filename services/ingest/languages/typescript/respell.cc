@@ -102,6 +102,7 @@ std::optional<std::string> Respell(std::string_view text) {
   };
   Tokens tokens(text);
   std::string_view before;
+  size_t before_end = 0;
   size_t looked_until = 0;
   for (std::string_view token = tokens.Next(); !token.empty(); token = tokens.Next()) {
     const size_t start = tokens.position() - token.size();
@@ -117,14 +118,15 @@ std::optional<std::string> Respell(std::string_view text) {
     }
     if (token == "<" && start > looked_until && MayEndType(before) &&
         absl::ascii_isblank(text[start - 1])) {
-      const char* const gap = before.data() + before.size();
+      const std::string_view gap = text.substr(before_end, start - before_end);
       Tokens ahead = tokens;
-      if (std::count(gap, token.data(), '\n') > 0 && FinishesSignature(ahead)) {
+      if (absl::StrContains(gap, '\n') && FinishesSignature(ahead)) {
         overwrite(start - 1, 1, ';');
       }
       looked_until = ahead.position();
     }
     before = token;
+    before_end = tokens.position();
   }
   return copy;
 }

@@ -124,8 +124,10 @@ std::string FileComment(Node program) {
   for (const Node child : program.all_children()) {
     if (child.Is("hash_bang_line")) continue;
     if (!text.empty()) {
-      const char* const end = text.data() + text.size();
-      const bool is_apart = std::count(end, child.text().data(), '\n') > 1;
+      const uint32_t end = child.previous().end();
+      const std::string_view gap =
+          program.text().substr(end - program.start(), child.start() - end);
+      const bool is_apart = std::ranges::count(gap, '\n') > 1;
       return is_apart || child.Is("import_statement") ? BlockCommentText(text) : "";
     }
     if (!child.is_comment() || !child.text().starts_with("/**")) break;
