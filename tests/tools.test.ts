@@ -103,3 +103,15 @@ test("configured projects outlive the background process, and `repo` names them"
   assert.doesNotMatch(await configure("set", [box.project]), /billing/);
   assert.match(await configure("remove", ["project"]), /no projects/);
 });
+
+test("a C prototype and its definition are one symbol to ask about", async (t) => {
+  const box = new Sandbox(t, {
+    "sum.h": "int sum(int a, int b);\n",
+    "sum.c": '#include "sum.h"\nint sum(int a, int b) { return a + b; }\n',
+    "main.c": '#include "sum.h"\nint main(void) { return sum(1, 2); }\n',
+  });
+  for (const symbol of ["sum", "sum.h:1"]) {
+    const answer = await box.ask("relations", symbol, "--direction", "callers");
+    assert.match(answer, /^sum\.c:2 sum: 1 call site\ncallers:\nmain\.c:2 /);
+  }
+});

@@ -5,6 +5,7 @@
 #include <string>
 #include <tuple>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -189,6 +190,18 @@ std::vector<Node> NearNames(const Snapshot& snapshot, std::string_view name, boo
   return nodes;
 }
 
+// A C or C++ prototype refers to its definition, which has the callers. Any other node is itself.
+Node DefinitionOf(const Snapshot& snapshot, Node node) {
+  const bool may_be_prototype = node.kind() == v1::NODE_KIND_FUNCTION &&
+                                (node.language() == "c" || node.language() == "cpp") &&
+                                snapshot.CountLinksTo(node, {v1::EDGE_KIND_CALLS}) == 0;
+  if (!may_be_prototype || !snapshot.Outgoing(node, {v1::EDGE_KIND_CALLS}).empty()) return node;
+  for (const Edge& edge : snapshot.Outgoing(node, {v1::EDGE_KIND_REFERENCES})) {
+    if (edge.to.kind() == node.kind() && edge.to.name() == node.name()) return edge.to;
+  }
+  return node;
+}
+
 }  // namespace
 
 std::vector<Node> NodesCalled(const Snapshot& snapshot, std::string_view qualified_name) {
@@ -213,7 +226,11 @@ absl::StatusOr<std::vector<Node>> LookUp(const Snapshot& snapshot, std::string_v
   ASSIGN_OR_RETURN(const std::vector<Node> nodes, Candidates(snapshot, symbol));
   std::vector<NameMatch> matches;
   matches.reserve(nodes.size());
-  for (const Node node : nodes) matches.push_back({node, 1});
+  absl::flat_hash_set<Node> seen;
+  for (const Node node : nodes) {
+    const Node meant = DefinitionOf(snapshot, node);
+    if (seen.insert(meant).second) matches.push_back({meant, 1});
+  }
   return InOrderOfInterest(snapshot, matches);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <queue>
+#include <span>
 
 #include "services/graph/search/bm25.h"
 #include "services/graph/search/concepts.h"
@@ -81,7 +82,9 @@ Ranking::Ranking(const Snapshot& snapshot, const Query& query) : snapshot_(snaps
   for (const Layer& layer : snapshot.layers()) {
     scores_.push_back(
         ScoreSymbols(*layer.segment->terms, scores_.size(), concepts.found, file_share));
-    for (const float score : scores_.back()) best = std::max(best, score);
+    for (const float score : scores_.back()) {
+      if (score > 0) best = std::max(best, score);
+    }
   }
   if (best == 0) best = 1;
 
@@ -93,8 +96,9 @@ Ranking::Ranking(const Snapshot& snapshot, const Query& query) : snapshot_(snaps
 
   for (size_t layer = 0; layer < scores_.size(); ++layer) {
     const TermIndex& index = *snapshot.layers()[layer].segment->terms;
-    for (uint32_t symbol = 0; symbol < index.symbol_count(); ++symbol) {
-      float& score = scores_[layer][symbol];
+    const std::span<float> scores = scores_[layer];
+    for (uint32_t symbol = 0; symbol < scores.size(); ++symbol) {
+      float& score = scores[symbol];
       if (score == 0) continue;
       const SymbolTraits& traits = index.traits(symbol);
       score *= RoleFactor(traits.role, query) * KindFactor(traits.kind) / best;
@@ -109,10 +113,12 @@ std::vector<Hit> Ranking::Best(size_t count, absl::FunctionRef<bool(Node)> wante
   std::priority_queue<float, std::vector<float>, std::greater<>> best_scores;
   float floor = 0;
   for (size_t layer = 0; layer < scores_.size(); ++layer) {
-    for (uint32_t symbol = 0; symbol < scores_[layer].size(); ++symbol) {
-      const float score = scores_[layer][symbol];
+    const std::span<const float> scores = scores_[layer];
+    for (uint32_t symbol = 0; symbol < scores.size(); ++symbol) {
+      const float score = scores[symbol];
+      if (score <= floor) continue;
       const Node node(snapshot_.layers()[layer].segment.get(), symbol);
-      if (score <= floor || !wanted(node)) continue;
+      if (!wanted(node)) continue;
       hits.push_back({node, score});
       best_scores.push(score);
       if (best_scores.size() <= count) continue;
