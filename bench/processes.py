@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PR_SET_CHILD_SUBREAPER = 36
-SAMPLE_SECONDS = 0.02
+SAMPLE_SECONDS = 0.1
 QUIET_SECONDS = 1.5
 
 
@@ -36,8 +36,13 @@ def stat_fields() -> Iterator[list[str]]:
             yield Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
 
 
-def resident_bytes() -> int:
-    return sum(int(fields[21]) for fields in stat_fields()) * resource.getpagesize()
+def resident_bytes(field: str = "VmRSS:") -> int:
+    total = 0
+    for pid in descendants():
+        with contextlib.suppress(OSError, IndexError):
+            status = Path(f"/proc/{pid}/status").read_text()
+            total += 1024 * int(status.split(field)[1].split()[0])
+    return total
 
 
 def cpu_seconds() -> float:
@@ -69,7 +74,8 @@ def measure(work: Callable[[], object]) -> Usage:
 
     def sample() -> None:
         while not done.wait(SAMPLE_SECONDS):
-            samples.append(resident_bytes())
+            # The kernel keeps each process's peak, so rare samples miss nothing that lives on.
+            samples.append(resident_bytes("VmHWM:"))
 
     sampler = threading.Thread(target=sample)
     cpu_before = cpu_seconds()

@@ -94,6 +94,7 @@ def run(arguments: argparse.Namespace) -> int:
         for kind in kinds:
             root = copy_sources(arguments.folder, scratch / kind.__name__)
             with kind(root, scratch) as tool:
+                os.sync()  # Or writing the copy out would compete with the tool.
                 cold = measure(tool.index)
                 disk = disk_bytes(tool.data_folder())
                 if isinstance(tool, Codelore):

@@ -21,16 +21,26 @@ absl::StatusOr<v1::FindSymbolsResponse> FindSymbols(const Snapshot& snapshot,
   ASSIGN_OR_RETURN(const Query query, ParseQuery(request.query()));
   ASSIGN_OR_RETURN(const std::string scope, CleanScope(snapshot, request.scope()));
   const Ranking ranking(snapshot, query);
-  std::vector<Hit> hits = ranking.Best(kMaxHits, [&](Node node) {
+  const auto is_wanted = [&](Node node) {
     return (scope.empty() || node.path().starts_with(scope)) &&
            (request.kinds().empty() || std::ranges::count(request.kinds(), node.kind()) > 0);
+  };
+  const std::vector<Hit> first = ranking.Best(1, is_wanted);
+  const float weakest = first.empty() ? 0 : kWeakestShare * std::min(first[0].score, 1.0F);
+  const auto is_hit = [&](Node node) {
+    return ranking.ScoreOf(node) >= weakest && is_wanted(node);
+  };
+  // Hits are counted before any is put in order, which is then needed only up to the window's end.
+  size_t total = 0;
+  ranking.Best(1, [&](Node node) {
+    total += total < kMaxHits && is_hit(node);
+    return false;
   });
-  const float weakest = hits.empty() ? 0 : kWeakestShare * std::min(hits[0].score, 1.0F);
-  std::erase_if(hits, [&](const Hit& hit) { return hit.score < weakest; });
 
   v1::FindSymbolsResponse response;
-  response.set_total(hits.size());
-  const Range range(request.window(), hits.size());
+  response.set_total(total);
+  const Range range(request.window(), total);
+  const std::vector<Hit> hits = ranking.Best(range.end, is_hit);
   for (size_t i = range.begin; i < range.end; ++i) {
     *response.add_hits() = Describe(snapshot, hits[i].node);
   }

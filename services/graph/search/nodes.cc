@@ -72,8 +72,8 @@ v1::Node Describe(const Snapshot& snapshot, Node node) {
   details.set_callers(CountResolvedEnds(snapshot.Incoming(node, kCalls), &Edge::from));
   details.set_callees(CountResolvedEnds(snapshot.Outgoing(node, kCalls), &Edge::to));
   const Node imported = node.is_package() ? node : node.file().node();
-  details.set_importer_count(
-      CountResolvedEnds(snapshot.Incoming(imported, {v1::EDGE_KIND_IMPORTS}), &Edge::from));
+  // A file has one edge to each thing that it imports.
+  details.set_importer_count(snapshot.CountLinksTo(imported, {v1::EDGE_KIND_IMPORTS}));
   return description;
 }
 

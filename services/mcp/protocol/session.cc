@@ -135,7 +135,7 @@ PendingReply Session::Initialize(const std::string& id, const Json& params) {
 }
 
 PendingReply Session::ListTools(const std::string& id, const Json& params, Era era) const {
-  if (const Json& cursor = MemberOf(params, "cursor"); !cursor.is_null() && cursor != "") {
+  if (const Json& cursor = MemberOf(params, "cursor"); !cursor.is_null() && cursor != Json("")) {
     return InvalidParams(id, "unknown `cursor`: the list has one page");
   }
   Json result;

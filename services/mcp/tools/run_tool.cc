@@ -86,7 +86,7 @@ ToolResult RunTool(const Tool& tool, std::string_view arguments_json, const Back
 }
 
 std::string DescribeProgress(const v1::IndexProgress& progress) {
-  const std::string phase = progress.phase().empty() ? "starting" : progress.phase();
+  std::string phase = progress.phase().empty() ? "starting" : progress.phase();
   if (progress.files_total() == 0) return phase;
   return absl::StrCat(phase, " ", progress.files_done(), " of ", progress.files_total(), " files");
 }
