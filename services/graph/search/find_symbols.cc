@@ -25,22 +25,22 @@ absl::StatusOr<v1::FindSymbolsResponse> FindSymbols(const Snapshot& snapshot,
     return (scope.empty() || node.path().starts_with(scope)) &&
            (request.kinds().empty() || std::ranges::count(request.kinds(), node.kind()) > 0);
   };
-  const std::vector<Hit> first = ranking.Best(1, is_wanted);
-  const float weakest = first.empty() ? 0 : kWeakestShare * std::min(first[0].score, 1.0F);
-  const auto is_hit = [&](Node node) {
-    return ranking.ScoreOf(node) >= weakest && is_wanted(node);
-  };
-  // Hits are counted before any is put in order, which is then needed only up to the window's end.
+  const size_t asked = Range(request.window(), kMaxHits).end;
+  std::vector<Hit> hits = ranking.Best(asked, is_wanted);
+  const float weakest = hits.empty() ? 0 : kWeakestShare * std::min(hits[0].score, 1.0F);
+  std::erase_if(hits, [&](const Hit& hit) { return hit.score < weakest; });
+  // Those past the window are only counted, which needs neither their centrality nor their order.
   size_t total = 0;
-  ranking.Best(1, [&](Node node) {
-    total += total < kMaxHits && is_hit(node);
-    return false;
-  });
+  if (hits.size() == asked) {
+    ranking.Best(1, [&](Node node) {
+      if (total < kMaxHits && ranking.ScoreOf(node) >= weakest && is_wanted(node)) ++total;
+      return false;
+    });
+  }
 
   v1::FindSymbolsResponse response;
-  response.set_total(total);
-  const Range range(request.window(), total);
-  const std::vector<Hit> hits = ranking.Best(range.end, is_hit);
+  response.set_total(std::max(total, hits.size()));
+  const Range range(request.window(), hits.size());
   for (size_t i = range.begin; i < range.end; ++i) {
     *response.add_hits() = Describe(snapshot, hits[i].node);
   }

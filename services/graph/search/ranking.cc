@@ -1,6 +1,8 @@
 #include "services/graph/search/ranking.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <queue>
@@ -58,6 +60,13 @@ float SubstanceFactor(uint16_t words) {
   return 0.82F + 0.18F * std::min(static_cast<float>(words) / kFullWords, 1.0F);
 }
 
+// Floats that are not negative order as their bits do, and integers compare several times faster.
+float Highest(std::span<const float> scores) {
+  int32_t highest = 0;
+  for (const float score : scores) highest = std::max(highest, std::bit_cast<int32_t>(score));
+  return std::bit_cast<float>(highest);
+}
+
 float Centrality(const Snapshot& snapshot, Node node) {
   const auto uses = static_cast<float>(snapshot.CountLinksTo(node));
   return std::min(1 + kGainPerDoubledUse * std::log2(1 + uses), kMaxCentrality);
@@ -82,9 +91,7 @@ Ranking::Ranking(const Snapshot& snapshot, const Query& query) : snapshot_(snaps
   for (const Layer& layer : snapshot.layers()) {
     scores_.push_back(
         ScoreSymbols(*layer.segment->terms, scores_.size(), concepts.found, file_share));
-    for (const float score : scores_.back()) {
-      if (score > 0) best = std::max(best, score);
-    }
+    best = std::max(best, Highest(scores_.back()));
   }
   if (best == 0) best = 1;
 
@@ -94,15 +101,20 @@ Ranking::Ranking(const Snapshot& snapshot, const Query& query) : snapshot_(snaps
   }
   if (!mentions.is_name) corrections_ = std::move(concepts.corrections);
 
+  // Tables keep the loop over all symbols free of branches, which would be mispredicted.
+  std::array<float, 256> role_factors;
+  std::array<float, 256> kind_factors;
+  for (size_t i = 0; i < role_factors.size(); ++i) {
+    role_factors[i] = RoleFactor(static_cast<FileRole>(i), query) / best;
+    kind_factors[i] = KindFactor(i);
+  }
   for (size_t layer = 0; layer < scores_.size(); ++layer) {
     const TermIndex& index = *snapshot.layers()[layer].segment->terms;
     const std::span<float> scores = scores_[layer];
     for (uint32_t symbol = 0; symbol < scores.size(); ++symbol) {
-      float& score = scores[symbol];
-      if (score == 0) continue;
       const SymbolTraits& traits = index.traits(symbol);
-      score *= RoleFactor(traits.role, query) * KindFactor(traits.kind) / best;
-      if (!mentions.is_name) score *= SubstanceFactor(traits.length);
+      scores[symbol] *= role_factors[static_cast<uint8_t>(traits.role)] * kind_factors[traits.kind];
+      if (!mentions.is_name) scores[symbol] *= SubstanceFactor(traits.length);
     }
   }
 }
@@ -134,7 +146,8 @@ std::vector<Hit> Ranking::Best(size_t count, absl::FunctionRef<bool(Node)> wante
 }
 
 float Ranking::ScoreOf(Node node) const {
-  return node.is_package() ? 0 : scores_[LayerOf(node)][node.index()];
+  // Unlike is_package(), this does not fetch the node's row.
+  return node.index() >= node.segment().first_package ? 0 : scores_[LayerOf(node)][node.index()];
 }
 
 size_t Ranking::LayerOf(Node node) const {
