@@ -44,7 +44,6 @@ grpc::ChannelArguments ChannelLimits() {
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetMaxSendMessageSize(kMaxMessageBytes);
   arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
-  arguments.SetInt(GRPC_ARG_MINIMAL_STACK, 1);
   return arguments;
 }
 
@@ -57,7 +56,6 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   builder.SetMaxSendMessageSize(kMaxMessageBytes);
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kMaxIdleThreads);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
-  builder.AddChannelArgument(GRPC_ARG_MINIMAL_STACK, 1);
   std::vector<std::unique_ptr<experimental::ServerInterceptorFactoryInterface>> interceptors;
   auto activity = std::make_unique<Activity>();
   interceptors.push_back(activity->MakeInterceptorFactory());
