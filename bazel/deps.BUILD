@@ -105,7 +105,6 @@ cc_library(
         deps = [":absl"],
     )
     for name, libraries in {
-        "cli11": [],
         "crypto": ["crypto"],
         "git2": ["git2"],
         "grpc": [
@@ -132,7 +131,6 @@ cc_library(
         "utf8proc": ["utf8proc"],
         "xml2": ["xml2"],
         "xxhash": [":libxxhash.a"],
-        "yaml": ["yaml-cpp"],
         "zstd": ["zstd"],
     }.items()
 ]
@@ -141,10 +139,4 @@ cc_library(
     name = "grpc_reflection",
     linkopts = ["-lgrpc++_reflection"],
     deps = [":grpc"],
-)
-
-# Replaces malloc in the whole process, so it must stay linked even if nothing names it.
-cc_library(
-    name = "mimalloc",
-    linkopts = ["-Wl,--push-state,--no-as-needed,-lmimalloc,--pop-state"],
 )

@@ -138,7 +138,12 @@ ExprId Extractor::VisitCall(Node node) {
   }
   const ExprId call = builder_.Call(callee, arguments);
   if (!function.Is("identifier")) return call;
-  if (name == "super") return builder_.Super(body_->type);
+  if (name == "super") {
+    // `super(Other, self)` starts after Other, which is not followed.
+    const NameId own_class = builder_.decl(body_->type).name;
+    const bool is_own = arguments.empty() || builder_.expr(arguments[0]).name == own_class;
+    return is_own ? builder_.Super(body_->type) : 0;
+  }
   return name == "type" && arguments.size() == 1 ? builder_.ClassOf(arguments[0]) : call;
 }
 
