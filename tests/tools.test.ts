@@ -115,3 +115,11 @@ test("a C prototype and its definition are one symbol to ask about", async (t) =
     assert.match(answer, /^sum\.c:2 sum: 1 call site\ncallers:\nmain\.c:2 /);
   }
 });
+
+test("a package has the version that the topmost manifest gives", async (t) => {
+  const box = new Sandbox(t, {
+    "examples/requirements.txt": "werkzeug==2.0\n",
+    "requirements.txt": "werkzeug==3.1\n",
+  });
+  assert.match(await box.ask("export"), /"declaredVersion":"==3\.1","lockedVersion":"3\.1"/);
+});

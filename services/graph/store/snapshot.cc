@@ -176,7 +176,10 @@ PackageInfo Snapshot::DescribePackage(Node package) const {
                       segment.String(mention.locked_version)});
     }
   }
-  std::ranges::stable_sort(mentions, {}, [](const auto& mention) { return mention.first; });
+  // The project's own manifest lies above those of its examples and fixtures.
+  std::ranges::stable_sort(mentions, {}, [](const auto& mention) {
+    return std::pair(std::ranges::count(mention.first, '/'), mention.first);
+  });
   PackageInfo info;
   for (const auto& [path, mention] : mentions) {
     if (info.ecosystem.empty()) info.ecosystem = mention.ecosystem;
