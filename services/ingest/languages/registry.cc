@@ -7,11 +7,12 @@
 
 #include "absl/strings/match.h"
 #include "services/ingest/extract/language.h"
+#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 
 const Language* LanguageOfPath(std::string_view path) {
-  const std::string file_name(path.substr(path.rfind('/') + 1));
+  const std::string file_name(FileNameOf(path));
   const Language* by_ending = nullptr;
   const Language* by_pattern = nullptr;
   size_t longest_pattern = 0;

@@ -100,7 +100,7 @@ absl::Status Link(const FileTable& files, const File& file, FactsSource& source,
     WriteEdges(project, graph);
     RETURN_IF_ERROR(project.status());
     state.lookups = project.TakeLookups();
-    state.outcome = 0;
+    state.outcome = 0;  // Encode() includes it, and the old one must not count.
     state.outcome = Hash64(graph.SerializeAsString(), Hash64(state.Encode()));
   }
   graph.set_link_state(state.Encode());

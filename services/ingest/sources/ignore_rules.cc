@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 namespace {
@@ -116,7 +117,7 @@ IgnoreRules::IgnoreRules(std::string_view text) {
 }
 
 Verdict IgnoreRules::Judge(std::string_view path, bool is_folder) const {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::string_view name = FileNameOf(path);
   for (const Pattern& pattern : std::views::reverse(patterns_)) {
     if (pattern.only_folders && !is_folder) continue;
     if (pattern.anchored ? MatchPath(pattern.parts, path) : MatchName(pattern.parts[0], name)) {
