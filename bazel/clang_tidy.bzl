@@ -11,6 +11,8 @@ _FLAGS = [
     "-xc++",
     "-std=c++20",
     "-DNDEBUG",
+    "-Xclang",
+    "-fno-validate-pch",
     "-iquote.",
     "--sysroot=" + PREFIX + "/x86_64-conda-linux-gnu/sysroot",
     "-isystem" + PREFIX + "/include",

@@ -6,6 +6,13 @@ package(default_visibility = ["//visibility:public"])
 
 PREFIX = "%PREFIX%"
 
+# Clang compiles in half of GCC's time, and uses GCC's standard library, as the prebuilt libraries do.
+TARGET_FLAGS = [
+    "--no-default-config",
+    "--sysroot=" + PREFIX + "/x86_64-conda-linux-gnu/sysroot",
+    "--gcc-install-dir=" + PREFIX + "/" + glob(["lib/gcc/*/*/crtbegin.o"])[0].removesuffix("/crtbegin.o"),
+]
+
 exports_files([
     "bin/grpc_cpp_plugin",
     "bin/protoc",
@@ -15,18 +22,20 @@ cc_toolchain_config(
     name = "toolchain_config",
     abi_libc_version = "local",
     abi_version = "local",
-    compile_flags = [
+    compile_flags = TARGET_FLAGS + [
+        # Later versions name some templates differently from GCC, which built the libraries.
+        "-fclang-abi-compat=17",
         "-isystem",
         PREFIX + "/include",
         "-isystem",
         PREFIX + "/include/libxml2",
         "-fstack-protector-strong",
     ],
-    compiler = "gcc",
+    compiler = "clang",
     cpu = "k8",
     cxx_builtin_include_directories = [PREFIX],
     host_system_name = "local",
-    link_flags = [
+    link_flags = TARGET_FLAGS + [
         "-B" + PREFIX + "/bin",
         "-fuse-ld=lld",
         "-L" + PREFIX + "/lib",
@@ -52,7 +61,6 @@ cc_toolchain_config(
             "ar",
             "cpp",
             "dwp",
-            "gcc",
             "gcov",
             "ld",
             "nm",
@@ -60,7 +68,10 @@ cc_toolchain_config(
             "objdump",
             "strip",
         ]
-    } | {"llvm-cov": "/bin/false"},
+    } | {
+        "gcc": PREFIX + "/bin/clang",
+        "llvm-cov": "/bin/false",
+    },
     toolchain_identifier = "conda",
 )
 
@@ -128,8 +139,16 @@ cc_library(
             "gmock",
             "gtest",
         ],
-        "httplib": [],
+        "httplib": [
+            "crypto",
+            "ssl",
+        ],
         "json": [],
+        "jwt": [
+            "crypto",
+            "ssl",
+        ],
+        "kafka": ["dl"],  # Loaded on first use, as is ONNX Runtime.
         "onnx": ["dl"],  # Loaded on first use, so that no command pays for it at start-up.
         "prometheus": [
             "prometheus-cpp-core",

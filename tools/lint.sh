@@ -45,7 +45,6 @@ run_lint() {
   for_files '*.py' ':!*_test.py' -- "$bin/mypy" --strict --no-error-summary || failed+=(mypy)
   node_modules/.bin/eslint . || failed+=(eslint)
   node_modules/.bin/tsc || failed+=(tsc)
-  use_precompiled_for_lint
   run_bazel build --config=tidy "${@:-//...}" || failed+=(clang-tidy)
   if ((${#failed[@]})); then
     echo "Lint failed: ${failed[*]}" >&2

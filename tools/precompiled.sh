@@ -1,28 +1,29 @@
 # shellcheck shell=bash
-# Compiles bazel/precompiled/*.h once for GCC and once for clang-tidy, which halves the time that
-# either takes for a source. The results are part of the toolchain: they live in the libraries'
-# environment, under a hash of what they are made from.
+# Compiles bazel/precompiled/*.h once, for the compiler and for clang-tidy. The results are part of
+# the toolchain: they live in the libraries' environment, under a hash of what they are made from.
 
 : "${root:?set by ./dev}"
 
 # Sets $precompiled to the folder, and $precompiled_options to the options of Bazel that use it.
 use_precompiled_headers() {
   local hash
-  hash=$(cat "$root"/bazel/precompiled/*.h "$root/third_party/conda/lint.yml" | sha256sum | cut -c1-12)
+  hash=$(cat "$root"/bazel/precompiled/*.h | sha256sum | cut -c1-12)
   precompiled=$CODELORE_LIBRARIES_PREFIX/precompiled/$hash
-  run_once "$precompiled" .gcc precompile_for_gcc || exit
+  run_once "$precompiled" .compiled precompile_headers || exit
   # Each source pays for the templates in its precompiled header, so only those that need gRPC's
   # get them.
   local test='_test\.cc$' sources rpc
   sources=$(sources_that_use_grpc | paste -s -d '|')
   rpc="(^($sources)|\.grpc\.pb\.cc)\$"
+  # One header serves every level of optimisation, which Clang would otherwise refuse.
+  local include=-Xclang,-fno-validate-pch,-include-pch,$precompiled
   # shellcheck disable=SC2034 # Read by run_bazel.
   precompiled_options=(
     --define=precompiled="$precompiled"
     --define=grpc_sources="$sources"
-    --per_file_copt="$test@-include,$precompiled/test.h"
-    --per_file_copt="$rpc,-$test@-include,$precompiled/rpc.h"
-    --per_file_copt="\.cc\$,-$test,-$rpc@-include,$precompiled/core.h"
+    --per_file_copt="$test@$include/test.pch"
+    --per_file_copt="$rpc,-$test@$include/rpc.pch"
+    --per_file_copt="\.cc\$,-$test,-$rpc@$include/core.pch"
   )
 }
 
@@ -34,28 +35,13 @@ sources_that_use_grpc() (
     grep -rlF --include='*.cc' "${grpc[@]}" -f - "${folders[@]}" | LC_ALL=C sort
 )
 
-use_precompiled_for_lint() {
-  use_build_tools
-  use_precompiled_headers
-  run_once "$precompiled" .clang precompile_for_clang || exit
-}
-
-# GCC takes the file of NAME.h.gch/ that suits a source's options, and else reads the header itself.
-precompile_for_gcc() {
-  local prefix=$CODELORE_LIBRARIES_PREFIX variant
-  echo "Precompiling headers (once)" >&2
-  mkdir -p "$precompiled"/{core,rpc,test}.h.gch
-  cp "$root"/bazel/precompiled/*.h "$precompiled/" || return
-  for variant in {rpc,core}.h.gch/O{0,1,2} test.h.gch/O0; do
-    printf '%s\0' "-${variant#*/}" "$precompiled/${variant%.gch/*}" "-o$precompiled/$variant"
-  done | xargs -0 -n 3 -P "$(nproc)" "$prefix/bin/x86_64-conda-linux-gnu-gcc" -xc++-header -std=c++20 \
-    -DNDEBUG -fstack-protector-strong -isystem "$prefix/include"
-}
-
-precompile_for_clang() {
+precompile_headers() {
   local prefix=$CODELORE_LIBRARIES_PREFIX name
+  echo "Precompiling headers (once)" >&2
+  mkdir -p "$precompiled"
+  cp "$root"/bazel/precompiled/*.h "$precompiled/" || return
   for name in rpc test core; do printf '%s\0' "$precompiled/$name.h" "-o$precompiled/$name.pch"; done |
-    xargs -0 -n 2 -P "$(nproc)" "$CODELORE_LINT_PREFIX/bin/clang" --no-default-config -xc++-header \
-      -std=c++20 -DNDEBUG -fpch-instantiate-templates -isystem "$prefix/include" \
+    xargs -0 -n 2 -P "$(nproc)" "$prefix/bin/clang" --no-default-config -xc++-header -std=c++20 -O2 -w \
+      -DNDEBUG -fclang-abi-compat=17 -fpch-instantiate-templates -isystem "$prefix/include" \
       --sysroot="$prefix/x86_64-conda-linux-gnu/sysroot" --gcc-install-dir="$(echo "$prefix"/lib/gcc/*/*/)"
 }
