@@ -2,36 +2,63 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/container/node_hash_map.h"
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "google/protobuf/descriptor.h"
 #include "grpcpp/support/server_interceptor.h"
-#include "lib/metrics/metrics.h"
+#include "lib/logging/logging.h"
+#include "lib/rpc/request_id.h"
 
 namespace codelore::rpc {
 namespace {
 
 namespace experimental = grpc::experimental;
+using Hook = experimental::InterceptionHookPoints;
 
-class MethodMetrics {
+// A caller's mistakes are no concern of the operator's.
+absl::LogSeverity SeverityOf(absl::StatusCode code) {
+  using enum absl::StatusCode;
+  if (code == kInternal || code == kDataLoss || code == kUnknown) return absl::LogSeverity::kError;
+  if (code == kUnavailable || code == kResourceExhausted || code == kDeadlineExceeded) {
+    return absl::LogSeverity::kWarning;
+  }
+  return absl::LogSeverity::kInfo;
+}
+
+class Method {
  public:
-  explicit MethodMetrics(const std::string& method)
-      : method_(method),
-        seconds_("codelore_rpc_seconds", "Time to serve a call.", {{"method", method}}),
+  Method(std::string server, std::string method)
+      : server_(std::move(server)),
+        method_(std::move(method)),
+        seconds_(absl::StrCat("codelore_", server_, "_seconds"), "Time to serve a call.",
+                 {{"method", method_}}),
         successes_(CallsEndingIn(absl::StatusCode::kOk)) {}
 
-  void Record(absl::StatusCode code, absl::Duration elapsed) const {
+  void Record(const grpc::Status& status, absl::Duration elapsed, std::string_view id) const {
+    const auto code = static_cast<absl::StatusCode>(status.error_code());
     seconds_.Observe(elapsed);
-    (code == absl::StatusCode::kOk ? successes_ : CallsEndingIn(code)).Add();
+    (status.ok() ? successes_ : CallsEndingIn(code)).Add();
+    if (!logging::Enabled(SeverityOf(code))) return;
+    logging::Write(SeverityOf(code), status.ok() ? "served" : status.error_message(),
+                   {{"request_id", id},
+                    {"server", server_},
+                    {"method", method_},
+                    {"code", absl::StatusCodeToString(code)},
+                    {"ms", static_cast<double>(absl::ToInt64Microseconds(elapsed)) / 1000}});
   }
 
  private:
   metrics::Counter CallsEndingIn(absl::StatusCode code) const {
-    return {"codelore_rpc_calls_total",
+    return {absl::StrCat("codelore_", server_, "_calls_total"),
             "Calls served, by their status.",
             {{"method", method_}, {"code", absl::StatusCodeToString(code)}}};
   }
 
+  std::string server_;
   std::string method_;
   metrics::Timer seconds_;
   metrics::Counter successes_;
@@ -40,52 +67,87 @@ class MethodMetrics {
 // Lives as long as its call.
 class Interceptor final : public experimental::Interceptor {
  public:
-  Interceptor(const MethodMetrics& metrics, Activity& activity)
-      : metrics_(metrics), activity_(activity) {
+  Interceptor(const Method& method, Activity& activity) : method_(method), activity_(activity) {
     activity_.CountCalls(+1);
   }
   ~Interceptor() override { activity_.CountCalls(-1); }
 
   void Intercept(experimental::InterceptorBatchMethods* batch) override {
-    if (batch->QueryInterceptionHookPoint(experimental::InterceptionHookPoints::PRE_SEND_STATUS)) {
-      metrics_.Record(static_cast<absl::StatusCode>(batch->GetSendStatus().error_code()),
-                      absl::Now() - start_);
+    if (batch->QueryInterceptionHookPoint(Hook::POST_RECV_INITIAL_METADATA) &&
+        logging::Enabled(absl::LogSeverity::kError)) {
+      AdoptRequestId(*batch->GetRecvInitialMetadata());
+    }
+    if (batch->QueryInterceptionHookPoint(Hook::PRE_SEND_STATUS)) {
+      method_.Record(batch->GetSendStatus(), absl::Now() - start_, id_);
     }
     batch->Proceed();
   }
 
  private:
-  const MethodMetrics& metrics_;
+  void AdoptRequestId(std::multimap<grpc::string_ref, grpc::string_ref>& metadata) {
+    if (const auto given = metadata.find(kRequestIdKey); given != metadata.end()) {
+      id_.assign(given->second.data(), given->second.size());
+    }
+    if (IsRequestId(id_)) return;
+    id_ = NewRequestId();
+    metadata.erase(kRequestIdKey);
+    metadata.emplace(kRequestIdKey, id_);
+  }
+
+  const Method& method_;
   Activity& activity_;
   const absl::Time start_ = absl::Now();
+  std::string id_;
 };
 
 class InterceptorFactory final : public experimental::ServerInterceptorFactoryInterface {
  public:
-  explicit InterceptorFactory(Activity& activity) : activity_(activity) {}
+  InterceptorFactory(std::string server, Activity& activity)
+      : server_(std::move(server)), activity_(activity) {}
 
   experimental::Interceptor* CreateServerInterceptor(experimental::ServerRpcInfo* call) override {
-    const std::string_view method = call->method() != nullptr ? call->method() : "";
+    std::string_view method = call->method() != nullptr ? call->method() : "";
     if (!method.starts_with("/codelore.")) return nullptr;
-    const std::string name(method.substr(1));
+    method.remove_prefix(1);
     absl::MutexLock lock(mutex_);
-    return new Interceptor(methods_.try_emplace(name, name).first->second, activity_);
+    auto found = methods_.find(method);
+    if (found == methods_.end()) {
+      // A generic service is called by any name, and each label costs memory for good.
+      const std::string name(IsDefined(method, call) ? method : "unknown");
+      found = methods_.try_emplace(name, server_, name).first;
+    }
+    return new Interceptor(found->second, activity_);
   }
 
  private:
+  static bool IsDefined(std::string_view method, const experimental::ServerRpcInfo* call) {
+    // To gRPC every generic call streams both ways.
+    if (call->type() != experimental::ServerRpcInfo::Type::BIDI_STREAMING) return true;
+    const auto* defined = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(
+        absl::StrReplaceAll(method, {{"/", "."}}));
+    return defined != nullptr &&
+           method == absl::StrCat(defined->service()->full_name(), "/", defined->name());
+  }
+
+  const std::string server_;
   Activity& activity_;
   absl::Mutex mutex_;
-  absl::node_hash_map<std::string, MethodMetrics> methods_ ABSL_GUARDED_BY(mutex_);
+  absl::node_hash_map<std::string, Method> methods_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace
 
+Activity::Activity(const std::string& name)
+    : name_(name),
+      in_flight_(absl::StrCat("codelore_", name, "_in_flight"), "Calls running now.") {}
+
 std::unique_ptr<experimental::ServerInterceptorFactoryInterface>
 Activity::MakeInterceptorFactory() {
-  return std::make_unique<InterceptorFactory>(*this);
+  return std::make_unique<InterceptorFactory>(name_, *this);
 }
 
 void Activity::CountCalls(int change) {
+  in_flight_.Add(change);
   absl::MutexLock lock(mutex_);
   running_ += change;
   last_change_ = absl::Now();

@@ -1,9 +1,13 @@
 #include "lib/rpc/call_scope.h"
 
 #include <chrono>
+#include <string>
+#include <string_view>
 
 #include "grpcpp/client_context.h"
 #include "grpcpp/server_context.h"
+#include "lib/logging/logging.h"
+#include "lib/rpc/request_id.h"
 
 namespace codelore::rpc {
 
@@ -12,6 +16,9 @@ std::unique_ptr<grpc::ClientContext> CallScope::NewContext(absl::Duration timeou
   auto context = parent_ != nullptr ? grpc::ClientContext::FromServerContext(*parent_)
                                     : std::make_unique<grpc::ClientContext>();
   context->set_deadline(std::chrono::system_clock::now() + absl::ToChronoMicroseconds(timeout));
+  const std::string_view id =
+      parent_ != nullptr ? RequestIdOf(*parent_) : std::string_view(logging::RequestId());
+  if (!id.empty()) context->AddMetadata(kRequestIdKey, std::string(id));
   return context;
 }
 

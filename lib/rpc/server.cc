@@ -12,12 +12,17 @@
 #include "grpcpp/create_channel_posix.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
-#include "grpcpp/security/server_credentials.h"
+#include "grpcpp/resource_quota.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/support/server_interceptor.h"
+#include "lib/logging/logging.h"
 #include "lib/rpc/activity.h"
+#include "lib/rpc/credentials.h"
 #include "lib/rpc/limits.h"
+#include "lib/rpc/request_id.h"
+#include "lib/rpc/setup.h"
+#include "lib/status/macros.h"
 
 namespace codelore::rpc {
 namespace {
@@ -28,12 +33,25 @@ namespace experimental = grpc::experimental;
 // calls would start and end a thread for each question.
 constexpr int kMaxIdleThreads = 8;
 
+class RequestIdOfThread final : public grpc::Server::GlobalCallbacks {
+ public:
+  void PreSynchronousRequest(grpc::ServerContext* context) override {
+    if (logging::Enabled(absl::LogSeverity::kError)) logging::SetRequestId(RequestIdOf(*context));
+  }
+  void PostSynchronousRequest(grpc::ServerContext* /*context*/) override {
+    logging::SetRequestId("");
+  }
+};
+
+}  // namespace
+
 // Without a reference that is never dropped, gRPC would shut down with its last channel and start
 // again for the next.
 void InitializeGrpc() {
   static absl::once_flag once;
   absl::call_once(once, [] {
     grpc_init();
+    grpc::Server::SetGlobalCallbacks(new RequestIdOfThread);
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   });
@@ -47,8 +65,6 @@ grpc::ChannelArguments ChannelLimits() {
   return arguments;
 }
 
-}  // namespace
-
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   InitializeGrpc();
   grpc::ServerBuilder builder;
@@ -57,12 +73,24 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kMaxIdleThreads);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   std::vector<std::unique_ptr<experimental::ServerInterceptorFactoryInterface>> interceptors;
-  auto activity = std::make_unique<Activity>();
+  auto activity = std::make_unique<Activity>(options.name);
   interceptors.push_back(activity->MakeInterceptorFactory());
   builder.experimental().SetInterceptorCreators(std::move(interceptors));
   for (grpc::Service* service : options.services) builder.RegisterService(service);
+  if (options.generic != nullptr) builder.RegisterCallbackGenericService(options.generic);
+  if (options.max_handlers > 0) {
+    builder.SetResourceQuota(
+        grpc::ResourceQuota().SetMaxThreads(options.max_handlers + kMaxIdleThreads));
+  }
+  int port = 0;
   if (!options.address.empty()) {
-    builder.AddListeningPort(options.address, grpc::InsecureServerCredentials());
+    ASSIGN_OR_RETURN(auto credentials, MakeServerCredentials(options.tls, options.secret));
+    builder.AddListeningPort(options.address, std::move(credentials), &port);
+    // A second server on the port must fail, and not take half of the connections.
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                               kKeepaliveMilliseconds / 2);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   }
 
   std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
@@ -72,16 +100,20 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   for (const std::string& name : options.health_names) {
     server->GetHealthCheckService()->SetServingStatus(name, true);
   }
-  return absl::WrapUnique(new Server(std::move(activity), std::move(server)));
+  return absl::WrapUnique(new Server(std::move(activity), std::move(server), port));
 }
 
-Server::Server(std::unique_ptr<Activity> activity, std::unique_ptr<grpc::Server> server)
-    : activity_(std::move(activity)), server_(std::move(server)) {}
+Server::Server(std::unique_ptr<Activity> activity, std::unique_ptr<grpc::Server> server, int port)
+    : activity_(std::move(activity)), server_(std::move(server)), port_(port) {}
 
 Server::~Server() { Shutdown(absl::ZeroDuration()); }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
   return server_->InProcessChannel(ChannelLimits());
+}
+
+void Server::SetServing(bool serving) {
+  server_->GetHealthCheckService()->SetServingStatus(serving);
 }
 
 absl::Duration Server::IdleFor() const { return activity_->IdleFor(); }

@@ -3,13 +3,16 @@
 #define CODELORE_LIB_RPC_SERVER_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "lib/rpc/tls.h"
 
 namespace grpc {
+class CallbackGenericService;
 class Channel;
 class Server;
 class Service;
@@ -20,16 +23,27 @@ namespace codelore::rpc {
 struct ServerOptions {
   // Not owned: they must outlive the server.
   std::vector<grpc::Service*> services;
+  // Takes the calls of all other methods. Not owned.
+  grpc::CallbackGenericService* generic = nullptr;
   // Full names such as "codelore.v1.GraphService", which health checks then report as serving.
   std::vector<std::string> health_names;
-  // Such as "unix:/run/codelore.sock". With none, only InProcessChannel reaches the server.
+  // Such as "127.0.0.1:7422", where port 0 takes a free one, or "unix:/run/codelore.sock". With
+  // none, only InProcessChannel reaches the server.
   std::string address;
+  // With none, connections to the address are plain.
+  std::optional<TlsFiles> tls;
+  // If set, calls to the address must carry it as kSecretKey of channel.h.
+  std::string secret;
+  // How many blocking handlers may run at once; 0 is no limit. Past it: RESOURCE_EXHAUSTED.
+  int max_handlers = 0;
+  // Its metrics are codelore_NAME_calls_total, codelore_NAME_seconds and codelore_NAME_in_flight.
+  std::string name = "rpc";
 };
 
 class Activity;
 
-// Serves with health checks, reflection, the size limit of limits.h, and metrics for each method.
-// It has no transport security, so the address must be one that only trusted callers can reach.
+// Serves with health checks, reflection, the size limit of limits.h, metrics for each method, and a
+// line for each call in a process that logs.
 class Server {
  public:
   // UNAVAILABLE if it cannot listen on the address.
@@ -38,6 +52,12 @@ class Server {
 
   std::shared_ptr<grpc::Channel> InProcessChannel();
 
+  // The TCP port that it listens on.
+  int port() const { return port_; }
+
+  // What health checks report for the whole server and all its names. At first it is serving.
+  void SetServing(bool serving);
+
   // The time since the last call to one of our services ended; zero while one runs.
   absl::Duration IdleFor() const;
 
@@ -45,10 +65,11 @@ class Server {
   void Shutdown(absl::Duration grace);
 
  private:
-  Server(std::unique_ptr<Activity> activity, std::unique_ptr<grpc::Server> server);
+  Server(std::unique_ptr<Activity> activity, std::unique_ptr<grpc::Server> server, int port);
 
   std::unique_ptr<Activity> activity_;
   std::unique_ptr<grpc::Server> server_;
+  int port_;
 };
 
 // A channel over a connected socket, which it takes over. It never reconnects.
