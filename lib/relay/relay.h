@@ -13,6 +13,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -32,6 +33,9 @@ using Method = google::protobuf::MethodDescriptor;
 struct ForwardOptions {
   // The caller's deadline holds if it is sooner.
   absl::Duration timeout = rpc::kIndexingTimeout;
+  // Sent besides what rpc::CallScope passes on. No other metadata of the caller's goes on, so a
+  // credential stays behind.
+  std::vector<std::pair<std::string, std::string>> metadata;
   // Sees each message of a client stream after the first, once, and may change it. A failure
   // cancels the forwarded call, so that its server never takes a part for the whole.
   std::function<absl::Status(std::string& request)> on_later_request;
@@ -51,13 +55,12 @@ class Call {
   virtual rpc::CallScope scope() const = 0;
   // The caller's first value for a key in small letters, or "".
   virtual std::string_view Metadata(std::string_view key) const = 0;
-  // Such as "ipv4:192.0.2.1:50312".
-  virtual std::string Peer() const = 0;
-  // The serialized request, or the first of a client stream. The handler may change it.
+  // The serialized request, which the handler may change. Of a client stream it is the first, which
+  // this waits for, and "" if there is none.
   virtual std::string& request() = 0;
 
-  // Makes the same call on `channel`, with the caller's deadline and cancellation and those of its
-  // metadata whose keys start with "x-". Sends the responses to the caller, and returns the status.
+  // Makes the same call on `channel`, with the caller's deadline, cancellation and request id.
+  // Sends the responses to the caller, and returns the status.
   virtual absl::Status Forward(const std::shared_ptr<grpc::Channel>& channel,
                                const ForwardOptions& options = {}) = 0;
   // Whether Forward may be called again: the caller has seen no response, and every request that
@@ -73,7 +76,7 @@ class Call {
   virtual void AddTrailer(const std::string& key, const std::string& value) = 0;
 };
 
-// Runs on many threads at once, when a call's first request has arrived. Its result is the call's.
+// Runs on many threads at once. Its result is the call's.
 using Handler = std::function<absl::Status(Call&)>;
 
 // Each name is a method, "codelore.v1.GraphService.Explore", or a service, for all its methods.
