@@ -157,4 +157,18 @@ absl::StatusOr<std::unique_ptr<GitRepository>> Checkout::OpenGit() const {
       absl::StrCat(EscapeFileName(location_.root), " is not in a git repository"));
 }
 
+absl::StatusOr<v1::RefState> CheckoutView::Present() {
+  ASSIGN_OR_RETURN(Resolution now, checkout_.ResolveWorktree(caller_, Effort::kUsual, waiter_));
+  return std::move(now.state);
+}
+
+v1::Settings CheckoutView::SettingsOverCommits(const GitRepository& git) {
+  return LocalSettings(git, checkout_.location().root, caller_);
+}
+
+absl::StatusOr<std::string> CheckoutView::SnapshotOf(const GitRepository& git,
+                                                     const std::string& commit) {
+  return checkout_.ResolveCommit(commit, SettingsOverCommits(git), waiter_);
+}
+
 }  // namespace codelore::ingest

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "services/ingest/indexing/clone_view.h"
 #include "services/ingest/indexing/commit_indexer.h"
 #include "services/ingest/indexing/waiter.h"
 #include "services/ingest/indexing/worktree_sync.h"
@@ -90,6 +91,27 @@ class Checkout {
   // Only the jobs of `commit_jobs_` use it.
   CommitIndexer commits_;
   JobQueue commit_jobs_;
+};
+
+class CheckoutView final : public CloneView {
+ public:
+  // All three must outlive this.
+  CheckoutView(Checkout& checkout, const v1::Settings& caller, Waiter& waiter)
+      : checkout_(checkout), caller_(caller), waiter_(waiter) {}
+
+  Indexer& indexer() override { return checkout_.indexer(); }
+  const CheckoutRefs& refs() override { return checkout_.refs(); }
+  absl::StatusOr<std::unique_ptr<GitRepository>> OpenGit() override { return checkout_.OpenGit(); }
+  absl::StatusOr<v1::RefState> Present() override;
+  absl::StatusOr<std::string> Head() override { return "HEAD"; }
+  v1::Settings SettingsOverCommits(const GitRepository& git) override;
+  absl::StatusOr<std::string> SnapshotOf(const GitRepository& git,
+                                         const std::string& commit) override;
+
+ private:
+  Checkout& checkout_;
+  const v1::Settings& caller_;
+  Waiter& waiter_;
 };
 
 }  // namespace codelore::ingest

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "lib/encoding/file_name.h"
 #include "lib/status/macros.h"
@@ -14,24 +13,19 @@
 namespace codelore::ingest {
 namespace {
 
-constexpr char kAllCheckouts[] = "checkouts/";
 constexpr size_t kMostStartingPoints = 3;
 
 constexpr std::string_view kRootNote = "root";
 constexpr std::string_view kStatCacheNote = "stamps";
 constexpr std::string_view kCleanSnapshotNote = "clean";
 
-std::string Name(std::string_view checkout, std::string_view part) {
-  return absl::StrCat(kAllCheckouts, checkout, "/", part);
-}
-
 std::string_view CheckoutOf(std::string_view ref) {
-  ref = absl::StripPrefix(ref, kAllCheckouts);
+  ref.remove_prefix(ref.find('/') + 1);
   return ref.substr(0, ref.find('/'));
 }
 
 bool IsWorktree(const v1::RefState& state) {
-  return state.ref() == Name(CheckoutOf(state.ref()), "worktree");
+  return state.ref().ends_with("/worktree") && std::ranges::count(state.ref(), '/') == 2;
 }
 
 }  // namespace
@@ -47,7 +41,19 @@ std::string BranchInLabel(std::string_view label) {
 }
 
 CheckoutRefs::CheckoutRefs(SnapshotStore store, const std::string& root)
-    : store_(std::move(store)), root_(root), id_(HexOf(DigestOf({root}), 16)) {}
+    : CheckoutRefs(std::move(store), "checkouts/", root, HexOf(DigestOf({root}), 16)) {}
+
+CheckoutRefs CheckoutRefs::OfMirror(SnapshotStore store) {
+  return CheckoutRefs(std::move(store), "origins/", "", "mirror");
+}
+
+CheckoutRefs::CheckoutRefs(SnapshotStore store, std::string_view family, std::string root,
+                           std::string id)
+    : store_(std::move(store)), family_(family), root_(std::move(root)), id_(std::move(id)) {}
+
+std::string CheckoutRefs::Name(std::string_view checkout, std::string_view part) const {
+  return absl::StrCat(family_, checkout, "/", part);
+}
 
 std::string CheckoutRefs::worktree() const { return Name(id_, "worktree"); }
 
@@ -68,7 +74,7 @@ absl::StatusOr<std::vector<v1::RefState>> CheckoutRefs::Timeline(const std::stri
 }
 
 std::vector<std::string> CheckoutRefs::LatestSnapshots() const {
-  auto states = store_.ListRefs(kAllCheckouts, false).value_or(std::vector<v1::RefState>());
+  auto states = store_.ListRefs(family_, false).value_or(std::vector<v1::RefState>());
   std::ranges::sort(states, std::greater(), [&](const v1::RefState& state) {
     return std::pair(CheckoutOf(state.ref()) == id_, state.valid_from());
   });
@@ -81,7 +87,7 @@ std::vector<std::string> CheckoutRefs::LatestSnapshots() const {
 }
 
 absl::StatusOr<absl::flat_hash_map<std::string, std::string>> CheckoutRefs::IndexedCommits() const {
-  ASSIGN_OR_RETURN(auto states, store_.ListRefs(kAllCheckouts, /*with_history=*/true));
+  ASSIGN_OR_RETURN(auto states, store_.ListRefs(family_, /*with_history=*/true));
   // Of one commit's snapshots under different settings, this checkout's latest is the best.
   std::ranges::sort(states, {}, [&](const v1::RefState& state) {
     return std::pair(CheckoutOf(state.ref()) == id_, state.valid_from());
@@ -96,7 +102,7 @@ absl::StatusOr<absl::flat_hash_map<std::string, std::string>> CheckoutRefs::Inde
 
 absl::Status CheckoutRefs::ForgetGoneCheckouts(absl::Duration grace) const {
   RETURN_IF_ERROR(store_.WriteNote(Name(id_, kRootNote), root_));
-  ASSIGN_OR_RETURN(const auto states, store_.ListRefs(kAllCheckouts, false));
+  ASSIGN_OR_RETURN(const auto states, store_.ListRefs(family_, false));
   const int64_t cutoff = absl::ToUnixMicros(absl::Now() - grace);
   for (const v1::RefState& worktree : states) {
     if (!IsWorktree(worktree) || worktree.valid_from() > cutoff) continue;

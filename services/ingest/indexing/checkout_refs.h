@@ -3,6 +3,9 @@
 //   checkouts/ID/worktree        each state of the working tree that Codelore saw
 //   checkouts/ID/branches/NAME   the commits that a branch stood at; "HEAD" while detached
 //   checkouts/ID/backfill        each commit that a backfill indexed, which keeps it from expiring
+//
+// A server's mirror has the same under origins/mirror/, where they do not expire with disuse. Its
+// "worktree" is the default branch.
 #ifndef CODELORE_SERVICES_INGEST_INDEXING_CHECKOUT_REFS_H_
 #define CODELORE_SERVICES_INGEST_INDEXING_CHECKOUT_REFS_H_
 
@@ -28,6 +31,8 @@ class CheckoutRefs {
  public:
   CheckoutRefs(SnapshotStore store, const std::string& root);
 
+  static CheckoutRefs OfMirror(SnapshotStore store);
+
   const std::string& id() const { return id_; }
 
   std::string worktree() const;
@@ -52,7 +57,13 @@ class CheckoutRefs {
   absl::Status ForgetGoneCheckouts(absl::Duration grace) const;
 
  private:
+  CheckoutRefs(SnapshotStore store, std::string_view family, std::string root, std::string id);
+
+  std::string Name(std::string_view checkout, std::string_view part) const;
+
   const SnapshotStore store_;
+  // The first part of the names of its refs, and of those of its like.
+  const std::string family_;
   const std::string root_;
   const std::string id_;
 };

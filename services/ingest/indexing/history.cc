@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "lib/status/macros.h"
+#include "services/ingest/indexing/commit_indexer.h"
 #include "services/ingest/indexing/commit_times.h"
 
 namespace codelore::ingest {
@@ -91,14 +92,14 @@ absl::Status AddSeenStates(const CheckoutRefs& refs, const v1::RefState& last,
 
 }  // namespace
 
-absl::Status BackfillHistory(Checkout& checkout, const v1::BackfillRequest& request,
+absl::Status BackfillHistory(CloneView& clone, const v1::BackfillRequest& request,
                              Progress& progress,
                              absl::FunctionRef<absl::Status(const v1::BackfillResponse&)> report) {
   if (request.commits() == 0 || request.commits() > kLongestHistory) {
     return absl::InvalidArgumentError(
         absl::StrCat("the number of commits must be from 1 to ", kLongestHistory));
   }
-  ASSIGN_OR_RETURN(const auto git, checkout.OpenGit());
+  ASSIGN_OR_RETURN(const auto git, clone.OpenGit());
   const std::string rev = request.rev().empty() ? "HEAD" : request.rev();
   ASSIGN_OR_RETURN(const std::string tip, git->ResolveCommit(rev));
   const std::vector<GitCommit> commits = git->FirstParents(tip, request.commits());
@@ -106,17 +107,15 @@ absl::Status BackfillHistory(Checkout& checkout, const v1::BackfillRequest& requ
   RETURN_IF_ERROR(report(response));
 
   // The present is indexed first, so that it is the base and the past is layers over it.
-  const v1::Settings& caller = request.worktree().settings();
-  Waiter waiter([&] { return progress.CheckAlive(); }, absl::ZeroDuration());
-  RETURN_IF_ERROR(checkout.ResolveWorktree(caller, Effort::kUsual, waiter).status());
-  const CheckoutRefs& refs = checkout.refs();
+  RETURN_IF_ERROR(clone.Present().status());
+  const CheckoutRefs& refs = clone.refs();
   const std::string branch = rev == "HEAD" ? git->ReadHead().branch : rev;
   Intervals past;
   if (rev == "HEAD" || git->HasBranch(rev)) {
     ASSIGN_OR_RETURN(past, UnseenPast(refs, *git, branch, tip));
   }
-  const v1::Settings local = LocalSettings(*git, checkout.location().root, caller);
-  CommitIndexer indexer(checkout.indexer(), refs, "backfill");
+  const v1::Settings local = clone.SettingsOverCommits(*git);
+  CommitIndexer indexer(clone.indexer(), refs, "backfill");
   for (const GitCommit& commit : commits) {
     ASSIGN_OR_RETURN(const std::string snapshot,
                      indexer.Index(*git, commit.id, local, FactsCache::kReadOnly, progress));
@@ -131,7 +130,7 @@ absl::Status BackfillHistory(Checkout& checkout, const v1::BackfillRequest& requ
       moves[1].set_valid_from(interval->second.from);
       moves[1].set_valid_to(interval->second.to);
     }
-    RETURN_IF_ERROR(checkout.indexer().store().MoveRefs(moves));
+    RETURN_IF_ERROR(clone.indexer().store().MoveRefs(moves));
     response.set_commits_done(response.commits_done() + 1);
     RETURN_IF_ERROR(report(response));
     RETURN_IF_ERROR(progress.CheckAlive());
@@ -139,13 +138,13 @@ absl::Status BackfillHistory(Checkout& checkout, const v1::BackfillRequest& requ
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::ListHistoryResponse> ListStates(Checkout& checkout, const v1::RefState& last) {
+absl::StatusOr<v1::ListHistoryResponse> ListStates(CloneView& clone, const v1::RefState& last) {
   v1::ListHistoryResponse response;
-  response.set_repository(checkout.repository().id);
-  const auto git = checkout.OpenGit();
+  const auto git = clone.OpenGit();
+  if (!absl::IsFailedPrecondition(git.status())) RETURN_IF_ERROR(git.status());
   RETURN_IF_ERROR(git.ok() && !last.commit().empty()
-                      ? AddCommits(checkout.refs(), **git, last, response)
-                      : AddSeenStates(checkout.refs(), last, response));
+                      ? AddCommits(clone.refs(), **git, last, response)
+                      : AddSeenStates(clone.refs(), last, response));
   if (response.entries().empty() || response.entries().rbegin()->snapshot() != last.snapshot()) {
     AddEntry(last, response);
   }

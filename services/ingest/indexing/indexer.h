@@ -29,32 +29,43 @@ struct IndexRequest {
   bool start_empty = false;
 };
 
-// Thread-safe. It makes one snapshot at a time, on all cores.
+// Thread-safe. Each snapshot is made on all cores.
 class Indexer {
  public:
-  explicit Indexer(SnapshotStore store) : store_(std::move(store)) {}
+  // Taking turns saves work and memory. Without, no request waits for another.
+  enum class Turns { kTake, kNone };
+
+  explicit Indexer(SnapshotStore store, Turns turns = Turns::kTake)
+      : store_(std::move(store)), turns_(turns) {}
 
   // Returns the id of a stored snapshot. That is the manifest's id, unless files changed before
   // they were read: the snapshot then has their newer content.
   absl::StatusOr<std::string> Index(const IndexRequest& request, Progress& progress);
+
+  // Frees what it holds in memory.
+  void Forget();
 
   const SnapshotStore& store() const { return store_; }
 
  private:
   struct Line {
     std::string name;
-    std::unique_ptr<LinkedSnapshot> latest;
+    // It does not change while anything else shares it.
+    std::shared_ptr<LinkedSnapshot> latest;
   };
 
-  std::unique_ptr<LinkedSnapshot> ChooseBase(const IndexRequest& request)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  std::unique_ptr<LinkedSnapshot> RestoreStartingPoint(const IndexRequest& request)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  absl::StatusOr<std::string> Build(std::unique_ptr<LinkedSnapshot> base,
-                                    const IndexRequest& request, Progress& progress)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::shared_ptr<LinkedSnapshot> ChooseBase(const IndexRequest& request);
+  std::unique_ptr<LinkedSnapshot> RestoreStartingPoint(const IndexRequest& request,
+                                                       const std::list<Line>& lines) const;
+  absl::StatusOr<std::string> Build(std::shared_ptr<LinkedSnapshot> base,
+                                    const IndexRequest& request, Progress& progress);
+  std::list<Line> CopyLines();
+  // Null ends the line.
+  void SetLine(const std::string& name, std::shared_ptr<LinkedSnapshot> latest);
 
   const SnapshotStore store_;
+  const Turns turns_;
+  absl::Mutex turn_;
   absl::Mutex mutex_;
   // Most recent first.
   std::list<Line> lines_ ABSL_GUARDED_BY(mutex_);

@@ -76,7 +76,9 @@ absl::Status Ingestor::Backfill(const v1::BackfillRequest& request,
   ASSIGN_OR_RETURN(const auto checkout,
                    Admit(request.context(), request.worktree(), v1::ACCESS_WRITE));
   Progress progress([&] { return stopped_ ? CheckRunning() : alive(); });
-  return BackfillHistory(*checkout, request, progress, report);
+  Waiter waiter([&] { return progress.CheckAlive(); }, absl::ZeroDuration());
+  CheckoutView clone(*checkout, request.worktree().settings(), waiter);
+  return BackfillHistory(clone, request, progress, report);
 }
 
 absl::StatusOr<v1::ListHistoryResponse> Ingestor::ListHistory(const v1::ListHistoryRequest& request,
@@ -85,7 +87,10 @@ absl::StatusOr<v1::ListHistoryResponse> Ingestor::ListHistory(const v1::ListHist
   ASSIGN_OR_RETURN(const auto checkout, Admit(until.context(), until.worktree(), v1::ACCESS_READ));
   Waiter waiter(alive, absl::ZeroDuration());
   ASSIGN_OR_RETURN(const Resolution last, ResolveRevision(*checkout, until, waiter));
-  return ListStates(*checkout, last.state);
+  CheckoutView clone(*checkout, until.worktree().settings(), waiter);
+  ASSIGN_OR_RETURN(v1::ListHistoryResponse response, ListStates(clone, last.state));
+  response.set_repository(checkout->repository().id);
+  return response;
 }
 
 bool Ingestor::Busy() const {

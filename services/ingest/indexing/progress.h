@@ -11,7 +11,7 @@
 
 namespace codelore::ingest {
 
-enum class Phase { kScanning, kParsing, kLinking, kStoring };
+enum class Phase { kScanning, kParsing, kLinking, kStoring, kFetching };
 
 class Progress {
  public:

@@ -26,12 +26,8 @@ std::string FormatMoment(int64_t time) {
 // One request for anything but the present working tree.
 class RevisionLookup {
  public:
-  RevisionLookup(Checkout& checkout, const v1::ResolveRequest& request, Waiter& waiter)
-      : checkout_(checkout),
-        request_(request),
-        waiter_(waiter),
-        store_(checkout.indexer().store()),
-        git_(checkout.OpenGit()) {
+  RevisionLookup(CloneView& clone, const v1::ResolveRequest& request)
+      : clone_(clone), request_(request), store_(clone.indexer().store()), git_(clone.OpenGit()) {
     if (request.has_at()) at_ = request.at();
     if (request.has_known_at()) known_at_ = request.known_at();
   }
@@ -50,17 +46,19 @@ class RevisionLookup {
 
  private:
   const GitRepository& git() const { return **git_; }
-  std::string Worktree() const { return checkout_.refs().worktree(); }
+  std::string Worktree() const { return clone_.refs().worktree(); }
 
   absl::Status NeedGit() const {
-    if (git_.ok()) return absl::OkStatus();
+    if (!absl::IsFailedPrecondition(git_.status())) return git_.status();
     return absl::NotFoundError(absl::StrCat("unknown revision \"", request_.rev(),
                                             "\": it is no mark, and ", git_.status().message()));
   }
 
   // A branch that has been deleted is still known by its timeline.
   bool IsBranch(const std::string& name) const {
-    return git().HasBranch(name) || store_.ReadRef(checkout_.refs().branch(name)).ok();
+    if (git().HasBranch(name)) return true;
+    const auto states = clone_.refs().Timeline(clone_.refs().branch(name));
+    return states.ok() && !states->empty();
   }
 
   absl::StatusOr<v1::RefState> Mark() const {
@@ -81,15 +79,14 @@ class RevisionLookup {
     RETURN_IF_ERROR(NeedGit());
     const std::string rev = request_.rev().empty() ? "HEAD" : request_.rev();
     ASSIGN_OR_RETURN(const std::string other, git().ResolveCommit(rev));
-    ASSIGN_OR_RETURN(const std::string head, git().ResolveCommit("HEAD"));
+    ASSIGN_OR_RETURN(const std::string own, clone_.Head());
+    ASSIGN_OR_RETURN(const std::string head, git().ResolveCommit(own));
     ASSIGN_OR_RETURN(const std::string base, git().MergeBase(other, head));
     return IndexCommit(base == other ? rev : base, base);
   }
 
   absl::StatusOr<v1::RefState> IndexCommit(std::string_view name, const std::string& commit) {
-    const v1::Settings local =
-        LocalSettings(git(), checkout_.location().root, request_.worktree().settings());
-    ASSIGN_OR_RETURN(const std::string snapshot, checkout_.ResolveCommit(commit, local, waiter_));
+    ASSIGN_OR_RETURN(const std::string snapshot, clone_.SnapshotOf(git(), commit));
     v1::RefState state;
     state.set_snapshot(snapshot);
     state.set_commit(commit);
@@ -120,22 +117,20 @@ class RevisionLookup {
     if (known_at_) {
       ASSIGN_OR_RETURN(worktree, Recorded(Worktree(), {}));
     } else {
-      ASSIGN_OR_RETURN(Resolution now, SyncWorktree());
-      worktree = std::move(now.state);
+      ASSIGN_OR_RETURN(worktree, clone_.Present());
     }
-    if (worktree.commit().empty() || !git_.ok()) return Recorded(Worktree(), at_);
+    if (worktree.commit().empty() || absl::IsFailedPrecondition(git_.status())) {
+      return Recorded(Worktree(), at_);
+    }
+    RETURN_IF_ERROR(git_.status());
     return BranchThen(BranchInLabel(worktree.revision()));
-  }
-
-  absl::StatusOr<Resolution> SyncWorktree() {
-    return checkout_.ResolveWorktree(request_.worktree().settings(), Effort::kUsual, waiter_);
   }
 
   absl::StatusOr<v1::RefState> BranchThen(const std::string& branch) {
     if (!known_at_ && !request_.rev().empty() && branch == git().ReadHead().branch) {
-      RETURN_IF_ERROR(SyncWorktree().status());
+      RETURN_IF_ERROR(clone_.Present().status());
     }
-    absl::StatusOr<v1::RefState> state = Recorded(checkout_.refs().branch(branch), at_);
+    absl::StatusOr<v1::RefState> state = Recorded(clone_.refs().branch(branch), at_);
     if (!known_at_ && absl::IsNotFound(state.status())) return ByCommitDates(branch);
     RETURN_IF_ERROR(state.status());
     if (!known_at_) {
@@ -149,7 +144,7 @@ class RevisionLookup {
 
   // Goes back from the next state on the timeline, which a later force push does not change.
   absl::StatusOr<v1::RefState> ByCommitDates(const std::string& branch) {
-    ASSIGN_OR_RETURN(const auto states, checkout_.refs().Timeline(checkout_.refs().branch(branch)));
+    ASSIGN_OR_RETURN(const auto states, clone_.refs().Timeline(clone_.refs().branch(branch)));
     const auto next = std::ranges::upper_bound(states, *at_, {}, &v1::RefState::valid_from);
     std::string tip = next == states.end() ? "" : next->commit();
     if (tip.empty()) {
@@ -180,16 +175,15 @@ class RevisionLookup {
   absl::StatusOr<v1::RefState> IndexAndRecord(const std::string& branch,
                                               const CommitInterval& interval) {
     ASSIGN_OR_RETURN(v1::RefState state, IndexCommit(branch, interval.commit));
-    state.set_ref(checkout_.refs().branch(branch));
+    state.set_ref(clone_.refs().branch(branch));
     state.set_valid_from(interval.from);
     state.set_valid_to(interval.to);
     RETURN_IF_ERROR(store_.MoveRefs({state}));
     return state;
   }
 
-  Checkout& checkout_;
+  CloneView& clone_;
   const v1::ResolveRequest& request_;
-  Waiter& waiter_;
   const SnapshotStore& store_;
   const absl::StatusOr<std::unique_ptr<GitRepository>> git_;
   const int64_t now_ = absl::ToUnixMicros(absl::Now());
@@ -199,6 +193,22 @@ class RevisionLookup {
 
 }  // namespace
 
+absl::Status CheckRevision(const v1::ResolveRequest& request) {
+  if (request.rev().size() > kLongestRevision || request.head().size() > kLongestRevision) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a revision may have at most ", kLongestRevision, " bytes"));
+  }
+  if (request.known_at() > absl::ToUnixMicros(absl::Now())) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("knownAt ", FormatMoment(request.known_at()), " is in the future"));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::RefState> FindRevision(CloneView& clone, const v1::ResolveRequest& request) {
+  return RevisionLookup(clone, request).Find();
+}
+
 absl::StatusOr<Resolution> ResolveRevision(Checkout& checkout, const v1::ResolveRequest& request,
                                            Waiter& waiter) {
   if (request.rev().empty() && !request.has_at() && !request.has_known_at() &&
@@ -207,10 +217,7 @@ absl::StatusOr<Resolution> ResolveRevision(Checkout& checkout, const v1::Resolve
     return checkout.ResolveWorktree(request.worktree().settings(),
                                     request.full() ? Effort::kFull : usual, waiter);
   }
-  if (request.rev().size() > kLongestRevision) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a revision may have at most ", kLongestRevision, " bytes"));
-  }
+  RETURN_IF_ERROR(CheckRevision(request));
   if (request.rev().starts_with(kDependenciesRevision)) {
     if (request.has_at() || request.has_known_at() || request.merge_base()) {
       return absl::InvalidArgumentError("installed dependencies have no history");
@@ -218,11 +225,8 @@ absl::StatusOr<Resolution> ResolveRevision(Checkout& checkout, const v1::Resolve
     return checkout.ResolveDependencies(request.rev().substr(kDependenciesRevision.size()),
                                         request.worktree().settings(), request.full(), waiter);
   }
-  if (request.known_at() > absl::ToUnixMicros(absl::Now())) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("knownAt ", FormatMoment(request.known_at()), " is in the future"));
-  }
-  ASSIGN_OR_RETURN(v1::RefState state, RevisionLookup(checkout, request, waiter).Find());
+  CheckoutView clone(checkout, request.worktree().settings(), waiter);
+  ASSIGN_OR_RETURN(v1::RefState state, FindRevision(clone, request));
   Resolution resolution = ResolutionWithoutSnapshot(checkout);
   resolution.state = std::move(state);
   return resolution;

@@ -20,6 +20,12 @@ namespace codelore::ingest {
 absl::StatusOr<Resolution> ResolveRevision(Checkout& checkout, const v1::ResolveRequest& request,
                                            Waiter& waiter);
 
+// INVALID_ARGUMENT for a `rev` or `known_at` that no clone could answer.
+absl::Status CheckRevision(const v1::ResolveRequest& request);
+
+// For a checked request that names something other than the present state or its dependencies.
+absl::StatusOr<v1::RefState> FindRevision(CloneView& clone, const v1::ResolveRequest& request);
+
 // Only the repository's settings, and the problems in them.
 Resolution ResolutionWithoutSnapshot(const Checkout& checkout);
 

@@ -11,11 +11,15 @@ namespace {
 
 constexpr absl::Duration kCheckInterval = absl::Milliseconds(20);
 
+constexpr absl::Duration kLongestPause = absl::Milliseconds(250);
+
 // Each call needs a scan of its own, so a caller who never sat one out would never get an answer.
 constexpr absl::Duration kPatienceWithScans = absl::Seconds(15);
 
+}  // namespace
+
 v1::IndexProgress Describe(const Progress& progress) {
-  constexpr std::string_view kPhases[] = {"scanning", "parsing", "linking", "storing"};
+  constexpr std::string_view kPhases[] = {"scanning", "parsing", "linking", "storing", "fetching"};
   v1::IndexProgress description;
   description.set_phase(kPhases[static_cast<size_t>(progress.phase.load())]);
   description.set_files_done(progress.files_done);
@@ -23,8 +27,6 @@ v1::IndexProgress Describe(const Progress& progress) {
   description.set_files_total(std::max<uint32_t>(progress.files_total, description.files_done()));
   return description;
 }
-
-}  // namespace
 
 Waiter::Waiter(std::function<absl::Status()> check_alive, absl::Duration patience)
     : check_alive_(std::move(check_alive)),
@@ -39,6 +41,18 @@ absl::StatusOr<Resolution> Waiter::Await(JobQueue& queue, std::string key, JobQu
   AddWork(queue.progress(), 1);
   RETURN_IF_ERROR(waited);
   return job->result;
+}
+
+absl::Status Waiter::Pause(const v1::IndexProgress& progress) {
+  RETURN_IF_ERROR(check_alive_());
+  const absl::Duration waited = absl::Now() - start_;
+  if (waited >= patience_) {
+    gave_up_at_ = progress;
+    return absl::DeadlineExceededError("indexing goes on");
+  }
+  absl::SleepFor(
+      std::min(std::clamp(waited / 4, kCheckInterval, kLongestPause), patience_ - waited));
+  return absl::OkStatus();
 }
 
 absl::Status Waiter::WaitFor(const JobQueue::Job& job, const Progress& progress) {

@@ -14,6 +14,8 @@
 
 namespace codelore::ingest {
 
+v1::IndexProgress Describe(const Progress& progress);
+
 class Waiter {
  public:
   // `check_alive` fails once the caller is gone. A `patience` of zero has no end.
@@ -23,6 +25,9 @@ class Waiter {
   // goes on.
   absl::StatusOr<Resolution> Await(JobQueue& queue, std::string key, JobQueue::Join join,
                                    JobQueue::Work work);
+
+  // For work that goes on elsewhere and has come so far: sleeps a little, or fails as Await does.
+  absl::Status Pause(const v1::IndexProgress& progress);
 
   const std::optional<v1::IndexProgress>& gave_up_at() const { return gave_up_at_; }
 

@@ -64,6 +64,8 @@ std::string_view StripGitSuffix(std::string_view path) {
   return absl::StripSuffix(absl::StripSuffix(path, ".git"), "/");
 }
 
+std::string IdOf(std::string_view source) { return HexOf(DigestOf({source}), 16); }
+
 }  // namespace
 
 absl::StatusOr<Location> Locator::Locate(const std::string& folder) {
@@ -116,6 +118,8 @@ std::string NormalizeOrigin(std::string_view url) {
   return absl::AsciiStrToLower(JoinPath(host, StripGitSuffix(absl::StripPrefix(path, "/"))));
 }
 
+std::string IdOfOrigin(std::string_view url) { return IdOf(NormalizeOrigin(url)); }
+
 RepositoryName NameRepository(const std::string& root, const GitRepository* git) {
   const std::string home = git ? std::string(StripGitSuffix(git->common_folder())) : root;
   std::string origin = git ? NormalizeOrigin(git->OriginUrl()) : "";
@@ -123,7 +127,7 @@ RepositoryName NameRepository(const std::string& root, const GitRepository* git)
     origin = StripGitSuffix((fs::path(home) / origin).lexically_normal().string());
   }
   const std::string& source = origin.empty() ? home : origin;
-  return {.id = HexOf(DigestOf({source}), 16),
+  return {.id = IdOf(source),
           .name = EscapeFileName(FileNameOf(source)),
           .has_origin = !origin.empty(),
           .folder_identity = FolderIdentity(home)};

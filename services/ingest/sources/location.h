@@ -59,6 +59,9 @@ struct RepositoryName {
 // `git` is null outside git.
 RepositoryName NameRepository(const std::string& root, const GitRepository* git);
 
+// The id of all clones of a URL, or of an absolute path.
+std::string IdOfOrigin(std::string_view url);
+
 // One spelling for the URLs of a repository, without scheme, credentials, port or ".git":
 // "git@Example.com:a/b.git" and "https://user:token@example.com/a/b/" give "example.com/a/b".
 std::string NormalizeOrigin(std::string_view url);

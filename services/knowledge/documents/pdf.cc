@@ -14,9 +14,9 @@
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "lib/encoding/utf8.h"
+#include "lib/process/child_process.h"
 #include "lib/status/macros.h"
 #include "lib/text/lines.h"
-#include "services/knowledge/documents/child_process.h"
 #include "services/knowledge/documents/document.h"
 #include "services/knowledge/documents/page_layout.h"
 
