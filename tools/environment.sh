@@ -70,12 +70,17 @@ use_programs_of() {
   export PATH=$PATH:$prefix/bin
 }
 
+# use_node_modules [FOLDER]: installs what the lock file of that folder of the project pins.
+# shellcheck disable=SC2120 # The folder is optional.
 use_node_modules() {
   use_build_tools
-  local installed=$root/node_modules/.installed-lock.json
-  cmp -s "$root/package-lock.json" "$installed" && return
-  (cd "$root" && npm ci --ignore-scripts --prefer-offline --silent >&2)
-  cp "$root/package-lock.json" "$installed"
+  (
+    cd "$root/${1:-}" || exit
+    # Tests that run side by side may ask at once.
+    flock 9
+    cmp -s package-lock.json node_modules/.installed-lock.json && exit
+    npm ci --ignore-scripts --prefer-offline --silent >&2 && cp package-lock.json node_modules/.installed-lock.json
+  ) 9<"$root/${1:-}/package-lock.json"
 }
 
 run_bazel() {

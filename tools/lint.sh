@@ -32,7 +32,7 @@ run_format() {
 run_lint() {
   use_lint_tools
   use_node_modules
-  local bin=$CODELORE_LINT_PREFIX/bin failed=()
+  local bin=$CODELORE_LINT_PREFIX/bin failed=() client
   # Bazel 7 has these rules built in; loading them would need a download.
   local warnings=-native-cc-binary,-native-cc-library,-native-cc-test,-native-cc-toolchain,-native-cc-info
   cd "$root" || return
@@ -45,6 +45,9 @@ run_lint() {
   for_files '*.py' ':!*_test.py' -- "$bin/mypy" --strict --no-error-summary || failed+=(mypy)
   node_modules/.bin/eslint . || failed+=(eslint)
   node_modules/.bin/tsc || failed+=(tsc)
+  for client in clients/*; do
+    { use_node_modules "$client" && node_modules/.bin/tsc --project "$client"; } || failed+=("tsc:$client")
+  done
   run_bazel build --config=tidy "${@:-//...}" || failed+=(clang-tidy)
   if ((${#failed[@]})); then
     echo "Lint failed: ${failed[*]}" >&2
