@@ -35,10 +35,21 @@ struct Response {
 
 struct Request {
   std::string url;
-  // With a body it is a POST, else a GET.
+  // By default, with a body it is a POST, else a GET.
+  std::string method;
   std::optional<std::string> body;
   // Authorization and Cookie do not follow a redirect to another host, port or scheme.
   Headers headers;
+  // With a `scope` such as "us-east-1:s3", the request is signed by AWS Signature Version 4.
+  struct {
+    std::string scope;
+    std::string key_id;
+    std::string secret;
+  } signature;
+  // PEM files: the authorities to trust in place of the usual ones, and the client's own identity.
+  std::string ca_file;
+  std::string certificate_file;
+  std::string key_file;
 
   // Of the answer's body, after decompression.
   uint64_t max_bytes = 16 << 20;

@@ -108,6 +108,21 @@ class Attempt {
     headers_.reset(Curl().slist_append(headers_.release(), line.c_str()));
   }
 
+  void ConfigureCredentials() {
+    if (!request_.ca_file.empty()) {
+      Set(CURLOPT_CAINFO, request_.ca_file.c_str());
+    } else {
+      if (const char* file = CertificateFile()) Set(CURLOPT_CAINFO, file);
+      if (const char* folder = std::getenv("SSL_CERT_DIR")) Set(CURLOPT_CAPATH, folder);
+    }
+    if (!request_.certificate_file.empty()) Set(CURLOPT_SSLCERT, request_.certificate_file.c_str());
+    if (!request_.key_file.empty()) Set(CURLOPT_SSLKEY, request_.key_file.c_str());
+    if (request_.signature.scope.empty()) return;
+    Set(CURLOPT_AWS_SIGV4, absl::StrCat("aws:amz:", request_.signature.scope).c_str());
+    Set(CURLOPT_USERNAME, request_.signature.key_id.c_str());
+    Set(CURLOPT_PASSWORD, request_.signature.secret.c_str());
+  }
+
   void Configure() {
     Set(CURLOPT_URL, request_.url.c_str());
     Set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -124,8 +139,8 @@ class Attempt {
     Set(CURLOPT_ERRORBUFFER, error_.data());
     Set(CURLOPT_WRITEFUNCTION, &Write);
     Set(CURLOPT_WRITEDATA, this);
-    if (const char* file = CertificateFile()) Set(CURLOPT_CAINFO, file);
-    if (const char* folder = std::getenv("SSL_CERT_DIR")) Set(CURLOPT_CAPATH, folder);
+    ConfigureCredentials();
+    if (!request_.method.empty()) Set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
     for (const auto& [name, value] : request_.headers) AddHeader(absl::StrCat(name, ": ", value));
     AddHeader("Expect:");
     Set(CURLOPT_HTTPHEADER, headers_.get());

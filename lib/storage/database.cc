@@ -2,17 +2,22 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <map>
+#include <set>
 #include <system_error>
 #include <utility>
 
 #include "absl/log/log.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "lib/metrics/metrics.h"
 #include "lib/storage/format_stamp.h"
 #include "rocksdb/cache.h"
 #include "rocksdb/db.h"
 #include "rocksdb/filter_policy.h"
 #include "rocksdb/table.h"
+#include "rocksdb/utilities/checkpoint.h"
 
 namespace codelore::storage {
 namespace {
@@ -81,24 +86,74 @@ absl::Status Convert(const rocksdb::Status& status, const std::filesystem::path&
   return error(absl::StatusCode::kInternal, "failed");
 }
 
+// The databases that the process has open.
+struct OpenDatabases {
+  static OpenDatabases& Get() {
+    static auto* const open = new OpenDatabases;
+    return *open;
+  }
+
+  // Shared while one opens or closes, and exclusive while one is sought by its folder and used.
+  absl::Mutex changing ABSL_ACQUIRED_BEFORE(mutex);
+  absl::Mutex mutex;
+  std::set<Database*> all ABSL_GUARDED_BY(mutex);
+};
+
+absl::Status WriteCheckpoint(rocksdb::DB& db, const std::filesystem::path& folder,
+                             const std::filesystem::path& destination) {
+  ASSIGN_OR_RETURN(const int version, ReadFormat(folder));
+  rocksdb::Checkpoint* maker = nullptr;
+  RETURN_IF_ERROR(Convert(rocksdb::Checkpoint::Create(&db, &maker), folder));
+  const std::unique_ptr<rocksdb::Checkpoint> owner(maker);
+  RETURN_IF_ERROR(Convert(maker->CreateCheckpoint(destination), destination));
+  return CheckOrStampFormat(destination, version);
+}
+
+uint64_t PropertyOf(rocksdb::DB& db, const std::string& name) {
+  uint64_t value = 0;
+  return db.GetIntProperty(name, &value) ? value : 0;
+}
+
+uint64_t Level0Files(rocksdb::DB& db) {
+  std::string text;
+  uint64_t files = 0;
+  db.GetProperty(rocksdb::DB::Properties::kNumFilesAtLevelPrefix + "0", &text);
+  return absl::SimpleAtoi(text, &files) ? files : 0;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& folder,
                                                          const DatabaseOptions& options) {
   RETURN_IF_ERROR(CheckOrStampFormat(folder, options.format_version));
   std::unique_ptr<rocksdb::DB> db;
-  RETURN_IF_ERROR(Convert(rocksdb::DB::Open(MakeOptions(options.env), folder, &db), folder));
-  return std::unique_ptr<Database>(new Database(folder, std::move(db)));
+  OpenDatabases& open = OpenDatabases::Get();
+  const absl::ReaderMutexLock changing(open.changing);
+  const rocksdb::Options chosen = MakeOptions(options.env);
+  RETURN_IF_ERROR(Convert(options.read_only ? rocksdb::DB::OpenForReadOnly(chosen, folder, &db)
+                                            : rocksdb::DB::Open(chosen, folder, &db),
+                          folder));
+  std::unique_ptr<Database> database(new Database(folder, std::move(db)));
+  const absl::MutexLock lock(open.mutex);
+  if (!options.read_only) open.all.insert(database.get());
+  return database;
 }
 
 Database::Database(std::filesystem::path folder, std::unique_ptr<rocksdb::DB> db)
     : folder_(std::move(folder)), db_(std::move(db)) {}
 
 Database::~Database() {
+  OpenDatabases& open = OpenDatabases::Get();
+  const absl::ReaderMutexLock changing(open.changing);
+  {
+    const absl::MutexLock lock(open.mutex);
+    if (open.all.erase(this) == 0) return;
+  }
   // A flush that was cut short would have to be redone by the next Open.
   rocksdb::WaitForCompactOptions wait;
   wait.timeout = std::chrono::seconds(1);
   db_->WaitForCompact(wait).PermitUncheckedError();
+  db_.reset();
 }
 
 absl::StatusOr<std::optional<std::string>> Database::Get(std::string_view key) const {
@@ -121,13 +176,24 @@ absl::Status Database::Scan(const KeyRange& range, Visitor visit) const {
 }
 
 absl::Status Database::Write(const Transaction& transaction, Durability durability) {
+  if (!transaction.changes().contains(PurgeKey().bytes()))
+    return WriteBatch(transaction, durability);
+  const absl::MutexLock lock(purge_key_mutex_);
+  ++purges_asked_;
+  return WriteBatch(transaction, durability);
+}
+
+absl::Status Database::WriteBatch(const Transaction& transaction, Durability durability) {
   rocksdb::WriteBatch batch;
   for (const auto& [key, value] : transaction.changes()) {
     RETURN_IF_ERROR(Convert(value ? batch.Put(key, *value) : batch.Delete(key), folder_));
   }
   rocksdb::WriteOptions options;
   options.sync = durability == Durability::kSynced;
-  return Convert(db_->Write(options, &batch), folder_);
+  rocksdb::Status status = db_->Write(options, &batch);
+  // After a full disk RocksDB refuses all writes until it is resumed.
+  if (status.IsNoSpace() && db_->Resume().ok()) status = db_->Write(options, &batch);
+  return Convert(status, folder_);
 }
 
 absl::Status Database::StartFlush() {
@@ -143,6 +209,73 @@ absl::Status Database::Compact(const KeyRange& range) {
   rocksdb::CompactRangeOptions options;
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
   return Convert(db_->CompactRange(options, &begin, end.empty() ? nullptr : &end), folder_);
+}
+
+absl::Status Database::PurgeIfAsked() {
+  const absl::MutexLock purging(purging_);
+  uint64_t served = 0;
+  {
+    const absl::MutexLock lock(purge_key_mutex_);
+    ASSIGN_OR_RETURN(const bool asked, Has(PurgeKey()));
+    if (!asked) return absl::OkStatus();
+    served = purges_asked_;
+  }
+  // Compaction flushes, which retires the write-ahead log, and then rewrites every table.
+  RETURN_IF_ERROR(Compact({}));
+  const absl::MutexLock lock(purge_key_mutex_);
+  if (purges_asked_ != served) return absl::OkStatus();
+  Transaction done(this);
+  done.Delete(PurgeKey());
+  return WriteBatch(done, Durability::kSynced);
+}
+
+absl::Status Database::Checkpoint(const std::filesystem::path& destination) {
+  return WriteCheckpoint(*db_, folder_, destination);
+}
+
+absl::Status Database::CheckpointFolder(const std::filesystem::path& folder,
+                                        const std::filesystem::path& destination) {
+  OpenDatabases& open = OpenDatabases::Get();
+  const absl::MutexLock changing(open.changing);
+  Database* found = nullptr;
+  std::error_code error;
+  {
+    const absl::MutexLock lock(open.mutex);
+    for (Database* database : open.all) {
+      if (std::filesystem::equivalent(database->folder_, folder, error)) found = database;
+    }
+  }
+  if (found != nullptr) return found->Checkpoint(destination);
+  if (!std::filesystem::exists(folder / "CURRENT", error) && !error) {
+    return absl::NotFoundError(absl::StrCat("there is no database in ", folder.string()));
+  }
+  std::unique_ptr<rocksdb::DB> db;
+  RETURN_IF_ERROR(Convert(rocksdb::DB::Open(MakeOptions(nullptr), folder, &db), folder));
+  return WriteCheckpoint(*db, folder, destination);
+}
+
+absl::Status Database::Verify() const { return Convert(db_->VerifyChecksum(), folder_); }
+
+void Database::PublishMetrics() {
+  using Properties = rocksdb::DB::Properties;
+  OpenDatabases& open = OpenDatabases::Get();
+  const absl::MutexLock lock(open.mutex);
+  for (const Database* database : open.all) {
+    rocksdb::DB& db = *database->db_;
+    const auto set = [&](std::string_view name, const std::string& help, uint64_t value) {
+      metrics::Gauge(absl::StrCat("codelore_rocksdb_", name), help,
+                     {{"database", database->folder_.filename()}})
+          .Set(value);
+    };
+    set("disk_bytes", "Size of the database's files.", database->DiskBytes());
+    set("memory_bytes", "Memory of write buffers, table readers and the block cache.",
+        database->MemoryBytes());
+    set("pending_compaction_bytes", "Bytes that compaction has yet to rewrite.",
+        PropertyOf(db, Properties::kEstimatePendingCompactionBytes));
+    set("level0_files", "Tables in level 0. Writes slow down at 40.", Level0Files(db));
+    set("write_stopped", "1 while writes wait for compaction.",
+        PropertyOf(db, Properties::kIsWriteStopped));
+  }
 }
 
 uint64_t Database::DiskBytes() const {
@@ -162,8 +295,7 @@ uint64_t Database::MemoryBytes() const {
   for (const std::string& property : {rocksdb::DB::Properties::kSizeAllMemTables,
                                       rocksdb::DB::Properties::kEstimateTableReadersMem,
                                       rocksdb::DB::Properties::kBlockCacheUsage}) {
-    uint64_t bytes = 0;
-    if (db_->GetIntProperty(property, &bytes)) total += bytes;
+    total += PropertyOf(*db_, property);
   }
   return total;
 }

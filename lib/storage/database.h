@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "lib/storage/reader.h"
 #include "lib/storage/transaction.h"
 
@@ -28,7 +30,15 @@ struct DatabaseOptions {
   int format_version = 1;
   // Not owned. Tests put their own file system here.
   rocksdb::Env* env = nullptr;
+  // For a checkpoint, whose files then stay as they are.
+  bool read_only = false;
 };
+
+// Keys that start with this byte belong to this library and to journals.
+inline constexpr char kOwnKeys = '\xff';
+
+// A record that erases sets this key, which stays while the erased bytes may be in the files.
+inline Key PurgeKey() { return Key().Tag(kOwnKeys).Rest("purge"); }
 
 // A full disk gives RESOURCE_EXHAUSTED, and a failed checksum DATA_LOSS.
 class Database : public Reader {
@@ -50,14 +60,36 @@ class Database : public Reader {
   // Gives the space of deleted keys back to the file system.
   absl::Status Compact(const KeyRange& range);
 
+  // Rewrites all files if PurgeKey is set, and clears it. A crash leaves the work to the next call.
+  absl::Status PurgeIfAsked();
+
+  // Makes the new folder `destination` a database with all writes so far. Within one file system
+  // it shares their files, and takes little time or room.
+  absl::Status Checkpoint(const std::filesystem::path& destination);
+  // The same for the database in `folder`, whether this process has it open or not. NOT_FOUND if
+  // there is none.
+  static absl::Status CheckpointFolder(const std::filesystem::path& folder,
+                                       const std::filesystem::path& destination);
+  // Reads every table. DATA_LOSS if a checksum fails.
+  absl::Status Verify() const;
+
+  // Sets the gauges codelore_rocksdb_* for all databases that the process has open.
+  static void PublishMetrics();
+
   uint64_t DiskBytes() const;
   uint64_t MemoryBytes() const;
 
  private:
   Database(std::filesystem::path folder, std::unique_ptr<rocksdb::DB> db);
 
+  absl::Status WriteBatch(const Transaction& transaction, Durability durability);
+
   const std::filesystem::path folder_;
-  const std::unique_ptr<rocksdb::DB> db_;
+  std::unique_ptr<rocksdb::DB> db_;
+  // Held for a whole purge.
+  absl::Mutex purging_ ABSL_ACQUIRED_BEFORE(purge_key_mutex_);
+  absl::Mutex purge_key_mutex_;
+  uint64_t purges_asked_ ABSL_GUARDED_BY(purge_key_mutex_) = 0;
 };
 
 }  // namespace codelore::storage

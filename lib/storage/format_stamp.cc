@@ -11,6 +11,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "lib/status/macros.h"
 
 namespace codelore::storage {
 namespace {
@@ -20,12 +21,7 @@ absl::Status CannotWrite(const std::filesystem::path& folder, int error) {
 }
 
 absl::Status Check(const std::filesystem::path& stamp, int version) {
-  std::ifstream file(stamp);
-  if (!file) return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", stamp.string()));
-  int found = 0;
-  if (!(file >> found)) {
-    return absl::FailedPreconditionError(absl::StrCat(stamp.string(), " names no format version"));
-  }
+  ASSIGN_OR_RETURN(const int found, ReadFormat(stamp.parent_path()));
   if (found == version) return absl::OkStatus();
   return absl::FailedPreconditionError(
       absl::StrCat("the data in ", stamp.parent_path().string(), " was written by ",
@@ -49,6 +45,14 @@ absl::Status Stamp(const std::filesystem::path& stamp, int version) {
 }
 
 }  // namespace
+
+absl::StatusOr<int> ReadFormat(const std::filesystem::path& folder) {
+  const std::filesystem::path stamp = folder / "FORMAT";
+  std::ifstream file(stamp);
+  if (!file) return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", stamp.string()));
+  if (int found = 0; file >> found) return found;
+  return absl::FailedPreconditionError(absl::StrCat(stamp.string(), " names no format version"));
+}
 
 absl::Status CheckOrStampFormat(const std::filesystem::path& folder, int version) {
   const std::filesystem::path stamp = folder / "FORMAT";

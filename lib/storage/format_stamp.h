@@ -6,8 +6,11 @@
 #include <filesystem>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace codelore::storage {
+
+absl::StatusOr<int> ReadFormat(const std::filesystem::path& folder);
 
 // Creates and stamps `folder` if it has no stamp. FAILED_PRECONDITION if it has another one.
 absl::Status CheckOrStampFormat(const std::filesystem::path& folder, int version);

@@ -6,11 +6,6 @@
 #include "proto/stored/storage.pb.h"
 
 namespace codelore::storage {
-namespace {
-
-Key AppliedKey() { return Key().Tag('\xff').Rest("applied"); }
-
-}  // namespace
 
 absl::StatusOr<Replica> Replica::Open(Database* database, Applier applier) {
   ASSIGN_OR_RETURN(const auto last, database->GetMessage<stored::AppliedRecord>(AppliedKey()));
@@ -29,7 +24,8 @@ absl::Status Replica::Apply(std::string_view record, Receipt receipt, Durability
   last.set_position(receipt.position);
   last.set_time(receipt.time);
   transaction.Put(AppliedKey(), last.SerializeAsString());
-  RETURN_IF_ERROR(database_->Write(transaction, durability));
+  const auto commit = [&] { return database_->Write(transaction, durability); };
+  RETURN_IF_ERROR(hook_ ? hook_(transaction, commit) : commit());
   applied_ = receipt;
   return absl::OkStatus();
 }
@@ -43,6 +39,11 @@ absl::StatusOr<Receipt> EmbeddedJournal::Append(std::string_view record, Durabil
   const Receipt receipt{replica_.applied().position + 1, latest_};
   RETURN_IF_ERROR(replica_.Apply(record, receipt, durability));
   return receipt;
+}
+
+void EmbeddedJournal::Watch(CommitHook hook) {
+  const absl::MutexLock lock(mutex_);
+  replica_.Watch(std::move(hook));
 }
 
 Micros EmbeddedJournal::Now() {

@@ -9,6 +9,7 @@
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
@@ -35,14 +36,26 @@ class Journal {
   virtual ~Journal() = default;
 
   // Returns once the local database shows the record. If applying it fails, nothing has changed.
+  // After UNAVAILABLE, which only a journal with a remote log gives, it may yet be applied.
   virtual absl::StatusOr<Receipt> Append(std::string_view record, Durability durability) = 0;
 
-  // The present system time. All records up to it have been applied, and all others will be later.
+  // The present system time. No record that has been applied is later.
   virtual Micros Now() = 0;
+
+  // Once it succeeds, all records up to `time` have been applied, and all others will be later.
+  // `time` is no later than a result of Now.
+  virtual absl::Status Settle(Micros time) = 0;
 };
 
 // Turns a record into changes. It may depend only on its arguments: no clock, model or network.
+// A failure refuses the record on every replica, and goes to its writer. But UNIMPLEMENTED, for a
+// record from a newer Codelore, and DATA_LOSS stop a replica that shares its journal with others.
 using Applier = std::function<absl::Status(std::string_view record, Micros time, Transaction&)>;
+
+// Runs around the write of each record's changes, whoever appended it, so that caches can follow.
+// It must call `commit` and return its result, and must not wait for anything that appends.
+using CommitHook =
+    std::function<absl::Status(const Transaction&, absl::FunctionRef<absl::Status()> commit)>;
 
 // Applies each record to a database once, however often it is delivered: the record's position is
 // written together with its changes, under a key that starts with the byte 0xff. Not thread-safe.
@@ -52,12 +65,17 @@ class Replica {
 
   absl::Status Apply(std::string_view record, Receipt receipt, Durability durability);
   Receipt applied() const { return applied_; }
+  void Watch(CommitHook hook) { hook_ = std::move(hook); }
+
+  // Holds a stored.AppliedRecord.
+  static Key AppliedKey() { return Key().Tag(kOwnKeys).Rest("applied"); }
 
  private:
   Replica(Database* database, Applier applier, Receipt applied);
 
   Database* database_;
   Applier applier_;
+  CommitHook hook_;
   Receipt applied_;
 };
 
@@ -71,6 +89,8 @@ class EmbeddedJournal : public Journal {
 
   absl::StatusOr<Receipt> Append(std::string_view record, Durability durability) override;
   Micros Now() override;
+  absl::Status Settle(Micros /*time*/) override { return absl::OkStatus(); }
+  void Watch(CommitHook hook);
 
  private:
   const Clock clock_;

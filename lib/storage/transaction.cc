@@ -14,6 +14,11 @@ absl::Status Transaction::DeleteRange(const KeyRange& range) {
   return absl::OkStatus();
 }
 
+void Transaction::Absorb(Transaction&& inner) {
+  inner.changes_.merge(changes_);
+  changes_ = std::move(inner.changes_);
+}
+
 absl::StatusOr<std::optional<std::string>> Transaction::Get(std::string_view key) const {
   const auto change = changes_.find(key);
   if (change != changes_.end()) return change->second;

@@ -25,6 +25,8 @@ class Transaction : public Reader {
   void Put(const Key& key, std::string value) { changes_[key.bytes()] = std::move(value); }
   void Delete(const Key& key) { changes_[key.bytes()] = std::nullopt; }
   absl::Status DeleteRange(const KeyRange& range);
+  // Takes over the changes of a transaction whose base is this one.
+  void Absorb(Transaction&& inner);
 
   absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const override;
   absl::Status Scan(const KeyRange& range, Visitor visit) const override;

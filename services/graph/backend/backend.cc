@@ -10,9 +10,9 @@
 namespace codelore::graph {
 namespace {
 
-class EmbeddedBackend final : public Backend {
+class AssembledBackend final : public Backend {
  public:
-  explicit EmbeddedBackend(std::unique_ptr<GraphData> data)
+  explicit AssembledBackend(std::unique_ptr<GraphData> data)
       : data_(std::move(data)),
         upkeep_(&data_->store(), Retention()),
         snapshot_service_(NewSnapshotService(&data_->store(), &upkeep_)),
@@ -38,9 +38,15 @@ class EmbeddedBackend final : public Backend {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(const std::filesystem::path& folder) {
-  ASSIGN_OR_RETURN(std::unique_ptr<GraphData> data, GraphData::Open(folder));
-  return std::make_unique<EmbeddedBackend>(std::move(data));
+absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(const std::filesystem::path& folder,
+                                                       std::shared_ptr<storage::Volumes> volumes,
+                                                       size_t snapshot_bytes) {
+  GraphDataOptions options = {.volumes = std::move(volumes)};
+  if (snapshot_bytes != 0) options.memory.snapshots = snapshot_bytes;
+  ASSIGN_OR_RETURN(std::unique_ptr<GraphData> data, GraphData::Open(folder, options));
+  return std::make_unique<AssembledBackend>(std::move(data));
 }
+
+storage::Schema Backend::Schema() { return GraphSchema(); }
 
 }  // namespace codelore::graph

@@ -13,6 +13,11 @@ namespace grpc {
 class Service;
 }  // namespace grpc
 
+namespace codelore::storage {
+struct Schema;
+class Volumes;
+}  // namespace codelore::storage
+
 namespace codelore::graph {
 
 class SnapshotSource;
@@ -23,7 +28,12 @@ class Backend {
  public:
   // Creates `folder` if need be. FAILED_PRECONDITION if a newer Codelore wrote it, which leaves it
   // untouched; UNAVAILABLE if another process has it open; PERMISSION_DENIED if it is not writable.
-  static absl::StatusOr<std::unique_ptr<Backend>> Open(const std::filesystem::path& folder);
+  // With `volumes`, which are of Schema(), the folder is not used. `snapshot_bytes` is the memory
+  // for loaded snapshots, or 0 for the default.
+  static absl::StatusOr<std::unique_ptr<Backend>> Open(
+      const std::filesystem::path& folder, std::shared_ptr<storage::Volumes> volumes = nullptr,
+      size_t snapshot_bytes = 0);
+  static storage::Schema Schema();
   virtual ~Backend() = default;
 
   // For GraphService.

@@ -1,9 +1,13 @@
 #include "services/graph/backend/graph_data.h"
 
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "services/graph/catalog/ref_records.h"
 #include "services/graph/history/lineage.h"
+#include "services/graph/store/collector.h"
+#include "services/graph/store/turns.h"
 #include "services/graph/usage/usage_records.h"
 
 namespace codelore::graph {
@@ -12,6 +16,7 @@ namespace {
 absl::Status ApplyRecord(std::string_view bytes, storage::Micros time,
                          storage::Transaction& transaction) {
   ASSIGN_OR_RETURN(const auto record, storage::Parse<stored::Record>(bytes));
+  RETURN_IF_ERROR(TakeTurn(record, time, transaction));
   switch (record.change_case()) {
     case stored::Record::kPutObjects:
       return ApplyPutObjects(record, time, transaction);
@@ -31,26 +36,42 @@ absl::Status ApplyRecord(std::string_view bytes, storage::Micros time,
       return ApplyPutLineage(record, transaction);
     case stored::Record::kAddUsage:
       return ApplyAddUsage(record, time, transaction);
+    case stored::Record::kEraseRepository:
+      return ApplyEraseRepository(record, transaction);
     case stored::Record::CHANGE_NOT_SET:
       break;
   }
-  return absl::FailedPreconditionError("the journal has a record from a newer Codelore");
+  return absl::UnimplementedError("the journal has a record from a newer Codelore");
+}
+
+std::optional<std::string> RepositoryOfKey(std::string_view key) {
+  std::string repository = storage::Key::FirstText(key);
+  for (const Space cache : {Space::kSegments, Space::kUpkeep}) {
+    if (key.starts_with(KeyOf(repository, cache).bytes())) return std::nullopt;
+  }
+  return repository;
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<GraphData>> GraphData::Open(const std::filesystem::path& folder,
-                                                           const GraphDataOptions& options) {
-  ASSIGN_OR_RETURN(auto database, storage::Database::Open(folder, {kFormatVersion, options.env}));
-  ASSIGN_OR_RETURN(auto replica, storage::Replica::Open(database.get(), ApplyRecord));
-  return std::unique_ptr<GraphData>(
-      new GraphData(std::move(database), std::move(replica), options));
+storage::Schema GraphSchema() {
+  return {.format_version = kFormatVersion,
+          .apply = ApplyRecord,
+          .record = &stored::Record::default_instance(),
+          .repository_of = RepositoryOfKey};
 }
 
-GraphData::GraphData(std::unique_ptr<storage::Database> database, storage::Replica replica,
-                     const GraphDataOptions& options)
-    : database_(std::move(database)),
-      journal_(std::move(replica), options.clock),
-      store_(database_.get(), &journal_, options.clock, options.memory) {}
+absl::StatusOr<std::unique_ptr<GraphData>> GraphData::Open(const std::filesystem::path& folder,
+                                                           const GraphDataOptions& options) {
+  std::shared_ptr<storage::Volumes> volumes = options.volumes;
+  if (volumes == nullptr) {
+    ASSIGN_OR_RETURN(volumes,
+                     storage::OpenEmbedded(folder, GraphSchema(), {options.clock, options.env}));
+  }
+  return std::unique_ptr<GraphData>(new GraphData(std::move(volumes), options));
+}
+
+GraphData::GraphData(std::shared_ptr<storage::Volumes> volumes, const GraphDataOptions& options)
+    : volumes_(std::move(volumes)), store_(volumes_.get(), options.clock, options.memory) {}
 
 }  // namespace codelore::graph

@@ -1,4 +1,4 @@
-// The graph service's data in one folder: the database, its embedded journal, and the store.
+// The graph service's data: its volumes, and the store over them.
 #ifndef CODELORE_SERVICES_GRAPH_BACKEND_GRAPH_DATA_H_
 #define CODELORE_SERVICES_GRAPH_BACKEND_GRAPH_DATA_H_
 
@@ -9,6 +9,7 @@
 #include "absl/time/clock.h"
 #include "lib/storage/database.h"
 #include "lib/storage/journal.h"
+#include "lib/storage/volumes.h"
 #include "services/graph/store/store.h"
 
 namespace codelore::graph {
@@ -16,11 +17,15 @@ namespace codelore::graph {
 // Raise it with any change to keys or stored messages that an older build would misread.
 inline constexpr int kFormatVersion = 1;
 
+storage::Schema GraphSchema();
+
 struct GraphDataOptions {
   MemoryBudget memory;
   storage::EmbeddedJournal::Clock clock = absl::Now;
   // As in storage::DatabaseOptions.
   rocksdb::Env* env = nullptr;
+  // Of GraphSchema(). If set, they take the place of a database in the folder.
+  std::shared_ptr<storage::Volumes> volumes;
 };
 
 class GraphData {
@@ -32,11 +37,9 @@ class GraphData {
   Store& store() { return store_; }
 
  private:
-  GraphData(std::unique_ptr<storage::Database> database, storage::Replica replica,
-            const GraphDataOptions& options);
+  GraphData(std::shared_ptr<storage::Volumes> volumes, const GraphDataOptions& options);
 
-  const std::unique_ptr<storage::Database> database_;
-  storage::EmbeddedJournal journal_;
+  const std::shared_ptr<storage::Volumes> volumes_;
   Store store_;
 };
 

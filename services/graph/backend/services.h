@@ -19,7 +19,9 @@ std::unique_ptr<grpc::Service> NewHistoryService(Store* store);
 inline absl::StatusOr<Repository*> Authorize(Store& store, const v1::RequestContext& context,
                                              v1::Access needed) {
   RETURN_IF_ERROR(rpc::CheckAccess(context, needed));
-  return &store.repository(context.repository());
+  Repository& repository = store.repository(context.repository());
+  RETURN_IF_ERROR(repository.partition.held);
+  return &repository;
 }
 
 // Sends one message of a server stream.

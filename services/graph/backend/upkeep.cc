@@ -26,9 +26,11 @@ absl::Status NoteCollection(const Partition& partition) {
 absl::Status ExpireAndCollect(Repository& repository, const Retention& retention) {
   const Cutoffs cutoffs = retention.CutoffsAt(repository.partition.clock());
   RefCatalog refs(&repository);
-  ASSIGN_OR_RETURN(const std::vector<RefCatalog::Step> steps, refs.ExpiringSteps(cutoffs));
-  for (const RefCatalog::Step& step : steps) RETURN_IF_ERROR(RecordLineage(repository, step));
-  RETURN_IF_ERROR(refs.Expire(cutoffs));
+  if (repository.partition.leads) {
+    ASSIGN_OR_RETURN(const std::vector<RefCatalog::Step> steps, refs.ExpiringSteps(cutoffs));
+    for (const RefCatalog::Step& step : steps) RETURN_IF_ERROR(RecordLineage(repository, step));
+    RETURN_IF_ERROR(refs.Expire(cutoffs));
+  }
   ASSIGN_OR_RETURN(Roots roots, refs.NamedSnapshots());
   roots.checkouts_since = absl::FromUnixMicros(cutoffs.checkouts_unused_since());
   return CollectGarbage(repository, roots);

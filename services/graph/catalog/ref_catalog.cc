@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "services/graph/catalog/ref_records.h"
+#include "services/graph/store/turns.h"
 
 namespace codelore::graph {
 namespace {
@@ -99,6 +100,7 @@ absl::StatusOr<v1::ReadRefResponse> RefCatalog::Read(const v1::ReadRefRequest& r
     return absl::InvalidArgumentError(absl::StrCat("knownAt is in the future: ", Format(known_at),
                                                    " is later than ", Format(now)));
   }
+  if (request.has_known_at()) RETURN_IF_ERROR(partition.journal->Settle(known_at));
   const absl::StatusOr<storage::Version> version =
       RefTable(partition.repository).Read(*partition.database, request.ref(), at, known_at);
   if (!version.ok()) return Explain(version.status(), request, at);
@@ -158,10 +160,11 @@ absl::Status RefCatalog::Expire(const Cutoffs& cutoffs) {
 absl::StatusOr<Roots> RefCatalog::NamedSnapshots() const {
   const Partition& partition = repository_.partition;
   const storage::BitemporalTable table = RefTable(partition.repository);
+  Roots roots;
+  ASSIGN_OR_RETURN(roots.began, TimeOfState(partition));
   // In this order, a version that is superseded meanwhile is seen at least once.
   ASSIGN_OR_RETURN(const auto current, table.Current(*partition.database, ""));
   ASSIGN_OR_RETURN(const auto superseded, table.Superseded(*partition.database, ""));
-  Roots roots;
   for (const auto* versions : {&current, &superseded}) {
     for (const storage::Version& version : *versions) {
       ASSIGN_OR_RETURN(const v1::RefState state, StateOf(version));

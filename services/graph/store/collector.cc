@@ -47,15 +47,15 @@ class Collection {
   // Tells whether anything was deleted.
   absl::StatusOr<bool> Run() {
     RETURN_IF_ERROR(MarkSnapshots());
-    RETURN_IF_ERROR(SweepObjects());
+    if (partition_.leads) RETURN_IF_ERROR(SweepObjects());
     ASSIGN_OR_RETURN(const bool dropped_segments, repository_.segments.KeepOnly(segments_));
-    if (garbage_.snapshots().empty() && garbage_.objects().empty()) return dropped_segments;
+    const int snapshots = garbage_.snapshots_size();
+    if (!partition_.leads || (snapshots == 0 && garbage_.objects().empty()))
+      return dropped_segments;
+    RETURN_IF_ERROR(repository_.manifests.Delete(std::move(garbage_), roots_.began));
     static const metrics::Counter collected("codelore_snapshots_collected_total",
                                             "Snapshots deleted after they expired.");
-    collected.Add(garbage_.snapshots_size());
-    repository_.caches.snapshots.EraseIf(
-        partition_.repository, [&](std::string_view id) { return !snapshots_.contains(id); });
-    RETURN_IF_ERROR(repository_.manifests.Delete(std::move(garbage_)));
+    collected.Add(snapshots);
     return true;
   }
 
@@ -156,7 +156,7 @@ class Collection {
 }  // namespace
 
 absl::Status CollectGarbage(Repository& repository, const Roots& roots) {
-  RETURN_IF_ERROR(SkipUnnamedAncestors(repository, roots.named));
+  if (repository.partition.leads) RETURN_IF_ERROR(SkipUnnamedAncestors(repository, roots.named));
   bool deleted = false;
   RETURN_IF_ERROR(repository.loader.Exclude([&] {
     return repository.leases.Exclude([&](Leases::IsHeld is_held) -> absl::Status {
@@ -167,6 +167,19 @@ absl::Status CollectGarbage(Repository& repository, const Roots& roots) {
   if (!deleted) return absl::OkStatus();
   const Partition& partition = repository.partition;
   return partition.database->Compact(storage::Key().Text(partition.repository).range());
+}
+
+absl::Status EraseRepository(Repository& repository) {
+  stored::Record record;
+  record.set_erase_repository(true);
+  const Partition& partition = repository.partition;
+  RETURN_IF_ERROR(partition.Append(std::move(record), storage::Durability::kSynced).status());
+  return partition.database->PurgeIfAsked();
+}
+
+absl::Status ApplyEraseRepository(const stored::Record& record, storage::Transaction& transaction) {
+  transaction.Put(storage::PurgeKey(), "");
+  return transaction.DeleteRange(storage::Key().Text(record.repository()).range());
 }
 
 absl::Status RebaseIfWorthwhile(Repository& repository, std::string_view snapshot) {

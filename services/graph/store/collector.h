@@ -19,13 +19,20 @@ struct Roots {
   absl::flat_hash_set<std::string> present;
   // OBJECT_KIND_CHECKOUT objects that are older go.
   absl::Time checkouts_since = absl::InfinitePast();
+  // TimeOfState, from before the refs were read.
+  storage::Micros began = 0;
 };
 
 // Keeps the roots, whatever is held or was stored within a lease's period, and all that those need:
 // ancestors, records, texts, facts, and the bases of differences. Deletes the rest. Whoever names a
 // snapshot after `roots` were read must hold it first. Other work on the repository waits while
-// keys are scanned. Only one call at a time may run for a repository.
+// keys are scanned. Only one call at a time may run for a repository. A replica that does not lead
+// deletes only its saved segments.
 absl::Status CollectGarbage(Repository& repository, const Roots& roots);
+
+// Deletes all that is stored of the repository, and returns once it has left this replica's files.
+absl::Status EraseRepository(Repository& repository);
+absl::Status ApplyEraseRepository(const stored::Record& record, storage::Transaction& transaction);
 
 // Makes a snapshot a base if so much has changed over its own that loading it has become slow.
 absl::Status RebaseIfWorthwhile(Repository& repository, std::string_view snapshot);

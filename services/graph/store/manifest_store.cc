@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "services/graph/store/turns.h"
 
 namespace codelore::graph {
 namespace {
@@ -87,12 +88,15 @@ absl::StatusOr<size_t> ManifestStore::Count() const {
   return count;
 }
 
-absl::Status ManifestStore::Publish(stored::Manifest manifest) {
+absl::Status ManifestStore::Publish(stored::Manifest manifest, storage::Micros began) {
   const bool is_base = manifest.parent().empty();
-  return Write(std::move(manifest), /*replace=*/is_base);
+  return Write(std::move(manifest), /*replace=*/is_base, began);
 }
 
 absl::Status ManifestStore::Reparent(const ManifestChain& chain, size_t ancestor) {
+  ASSIGN_OR_RETURN(const storage::Micros began, TimeOfState(partition_));
+  ASSIGN_OR_RETURN(const bool present, partition_.database->Has(KeyFor(chain.head().snapshot())));
+  if (!present) return NotStored(chain.head().snapshot());
   const bool is_base = ancestor >= chain.manifests.size();
   stored::Manifest manifest;
   manifest.set_snapshot(chain.head().snapshot());
@@ -101,15 +105,21 @@ absl::Status ManifestStore::Reparent(const ManifestChain& chain, size_t ancestor
   for (const stored::ManifestEntry* entry : is_base ? chain.Files() : chain.Changes(ancestor)) {
     *manifest.add_entries() = *entry;
   }
-  return Write(std::move(manifest), /*replace=*/true);
+  return Write(std::move(manifest), /*replace=*/true, began);
 }
 
-absl::Status ManifestStore::Delete(stored::Record::Collect garbage) {
-  const absl::MutexLock lock(mutex_);
-  for (const std::string& snapshot : garbage.snapshots()) cache_.Erase(KeyFor(snapshot).bytes());
+absl::Status ManifestStore::Delete(stored::Record::Collect garbage, storage::Micros began) {
   stored::Record record;
+  record.set_began(began);
   *record.mutable_collect() = std::move(garbage);
   return partition_.Append(std::move(record), storage::Durability::kSynced).status();
+}
+
+absl::Status ManifestStore::Commit(std::span<const std::string_view> keys,
+                                   absl::FunctionRef<absl::Status()> commit) {
+  const absl::MutexLock lock(mutex_);
+  for (const std::string_view key : keys) cache_.Erase(key);
+  return commit();
 }
 
 absl::StatusOr<std::shared_ptr<const stored::Manifest>> ManifestStore::Load(
@@ -140,14 +150,12 @@ absl::Status ManifestStore::MoveEntriesToParts(stored::Manifest& manifest) {
   return absl::OkStatus();
 }
 
-absl::Status ManifestStore::Write(stored::Manifest manifest, bool replace) {
+absl::Status ManifestStore::Write(stored::Manifest manifest, bool replace, storage::Micros began) {
   if (manifest.entries_size() > kEntriesPerPart) RETURN_IF_ERROR(MoveEntriesToParts(manifest));
-  const storage::Key key = KeyFor(manifest.snapshot());
   stored::Record record;
+  record.set_began(began);
   *record.mutable_put_manifest()->mutable_manifest() = std::move(manifest);
   record.mutable_put_manifest()->set_replace(replace);
-  const absl::MutexLockMaybe lock(replace ? &mutex_ : nullptr);
-  cache_.Erase(key.bytes());
   return partition_.Append(std::move(record), storage::Durability::kSynced).status();
 }
 

@@ -7,6 +7,7 @@
 #define CODELORE_SERVICES_GRAPH_STORE_MANIFEST_STORE_H_
 
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -45,13 +46,18 @@ class ManifestStore {
   absl::StatusOr<std::vector<stored::Manifest>> List() const;
   absl::StatusOr<size_t> Count() const;
 
-  // Durable. A base replaces what is stored under its id, and a layer does not.
-  absl::Status Publish(stored::Manifest manifest);
+  // Durable. A base replaces what is stored under its id, and a layer does not. `began` is as in
+  // turns.h.
+  absl::Status Publish(stored::Manifest manifest, storage::Micros began);
   // Makes the chain's snapshot a layer directly over `chain.manifests[ancestor]`, or a base if that
   // is past the end.
   absl::Status Reparent(const ManifestChain& chain, size_t ancestor);
   // Deletes snapshots and objects. Only for the collector.
-  absl::Status Delete(stored::Record::Collect garbage);
+  absl::Status Delete(stored::Record::Collect garbage, storage::Micros began);
+
+  // Commits a record that changes or deletes the manifests under `keys`.
+  absl::Status Commit(std::span<const std::string_view> keys,
+                      absl::FunctionRef<absl::Status()> commit);
 
  private:
   storage::Key KeyFor(std::string_view snapshot) const {
@@ -60,7 +66,7 @@ class ManifestStore {
   absl::StatusOr<std::shared_ptr<const stored::Manifest>> Load(std::string_view snapshot)
       ABSL_SHARED_LOCKS_REQUIRED(mutex_);
   absl::Status MoveEntriesToParts(stored::Manifest& manifest);
-  absl::Status Write(stored::Manifest manifest, bool replace);
+  absl::Status Write(stored::Manifest manifest, bool replace, storage::Micros began);
 
   const Partition& partition_;
   Leases& leases_;

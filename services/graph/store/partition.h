@@ -24,6 +24,7 @@ enum class Space : char {
   kRefs = 'r',       // The bitemporal table of refs.
   kUsage = 't',      // A day, and a tool's name.
   kCheckouts = 'u',  // A checkout's id.
+  kTurns = 'w',      // One letter. See turns.h.
 };
 
 inline storage::Key KeyOf(std::string_view repository, Space space) {
@@ -36,7 +37,9 @@ struct Partition {
 
   absl::StatusOr<storage::Receipt> Append(stored::Record record,
                                           storage::Durability durability) const {
+    RETURN_IF_ERROR(held);
     record.set_repository(repository);
+    record.set_writer(writer);
     return journal->Append(record.SerializeAsString(), durability);
   }
 
@@ -45,6 +48,11 @@ struct Partition {
   storage::Journal* journal;
   // For leases and schedules, which need no order among replicas.
   storage::EmbeddedJournal::Clock clock;
+  // As in storage::Volume.
+  bool leads = true;
+  uint64_t writer = 0;
+  // An error if another shard has the repository, which then looks empty.
+  absl::Status held;
 };
 
 }  // namespace codelore::graph

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/metrics/metrics.h"
 #include "services/graph/store/layering.h"
 
 namespace codelore::graph {
@@ -38,6 +39,12 @@ Pending VisibleFiles(const Layer& layer) {
   return files;
 }
 
+metrics::Counter CacheRequests(const std::string& result) {
+  return {"codelore_snapshot_cache_requests_total",
+          "Snapshots asked for, by whether they were in memory.",
+          {{"result", result}}};
+}
+
 bool IsAllHidden(const Layer& layer) { return std::ranges::count(layer.hidden, false) == 0; }
 
 }  // namespace
@@ -51,7 +58,13 @@ std::vector<std::string_view> RecordsOf(const stored::Manifest& base) {
 
 absl::StatusOr<std::shared_ptr<const Snapshot>> SnapshotLoader::Open(std::string_view id) {
   RETURN_IF_ERROR(manifests_.Hold(id).status());
-  if (auto cached = caches_.snapshots.Find(repository_, id)) return cached;
+  static const metrics::Counter hits = CacheRequests("hit");
+  static const metrics::Counter misses = CacheRequests("miss");
+  if (auto cached = caches_.snapshots.Find(repository_, id)) {
+    hits.Add();
+    return cached;
+  }
+  misses.Add();
   const absl::MutexLock lock(loading_);
   if (auto cached = caches_.snapshots.Find(repository_, id)) return cached;
   ASSIGN_OR_RETURN(const ManifestChain chain, manifests_.Chain(id));

@@ -7,6 +7,7 @@
 #include "lib/parallel/parallel_for.h"
 #include "services/graph/store/file_record.h"
 #include "services/graph/store/segment_builder.h"
+#include "services/graph/store/turns.h"
 
 namespace codelore::graph {
 namespace {
@@ -33,21 +34,23 @@ absl::StatusOr<std::unique_ptr<SnapshotWriter>> SnapshotWriter::Begin(Repository
     return absl::InvalidArgumentError(
         absl::StrCat("a snapshot's id must have 1 to ", kMaxIdBytes, " bytes"));
   }
+  ASSIGN_OR_RETURN(const storage::Micros first_state, TimeOfState(repository->partition));
   ASSIGN_OR_RETURN(const bool was_stored, repository->manifests.Hold(id));
   ManifestChain chain;
   if (!parent.empty()) {
     ASSIGN_OR_RETURN(chain, ShortChainOf(repository->manifests, parent));
   }
   return std::unique_ptr<SnapshotWriter>(
-      new SnapshotWriter(repository, id, std::move(chain), was_stored));
+      new SnapshotWriter(repository, id, std::move(chain), was_stored, first_state));
 }
 
 SnapshotWriter::SnapshotWriter(Repository* repository, std::string_view id, ManifestChain parent,
-                               bool was_stored)
+                               bool was_stored, storage::Micros first_state)
     : repository_(*repository),
       parent_(std::move(parent)),
       was_stored_(was_stored),
-      began_(repository->partition.clock()) {
+      began_(repository->partition.clock()),
+      first_state_(first_state) {
   manifest_.set_snapshot(id);
   if (is_base()) {
     builder_ = std::make_unique<SegmentBuilder>();
@@ -93,13 +96,13 @@ absl::Status SnapshotWriter::Publish() {
       *manifest_.add_entries() = std::move(entry);
     }
   }
-  if (!is_base()) return repository_.manifests.Publish(std::move(manifest_));
+  if (!is_base()) return repository_.manifests.Publish(std::move(manifest_), first_state_);
 
   const std::string id = manifest_.snapshot();
   std::shared_ptr<const Segment> segment = std::move(*builder_).Finish();
   builder_.reset();
   repository_.segments.SaveBase(SegmentFingerprint(RecordsOf(manifest_)), segment);
-  RETURN_IF_ERROR(repository_.manifests.Publish(std::move(manifest_)));
+  RETURN_IF_ERROR(repository_.manifests.Publish(std::move(manifest_), first_state_));
   repository_.loader.AdoptBase(id, std::move(segment), was_stored_);
   return absl::OkStatus();
 }

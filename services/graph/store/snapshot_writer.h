@@ -48,8 +48,8 @@ class SnapshotWriter {
  private:
   struct Prepared;
 
-  SnapshotWriter(Repository* repository, std::string_view id, ManifestChain parent,
-                 bool was_stored);
+  SnapshotWriter(Repository* repository, std::string_view id, ManifestChain parent, bool was_stored,
+                 storage::Micros first_state);
 
   bool is_base() const { return parent_.manifests.empty(); }
   absl::Status Prepare(v1::FileGraph& file, Prepared& prepared) const;
@@ -59,6 +59,7 @@ class SnapshotWriter {
   const ManifestChain parent_;
   const bool was_stored_;
   const absl::Time began_;
+  const storage::Micros first_state_;
   stored::Manifest manifest_;
   absl::btree_map<std::string, stored::ManifestEntry> entries_;
   // For a base, whose segment is cheapest to build while its files pass by.

@@ -1,4 +1,4 @@
-// The snapshots of all repositories, over one database and its journal.
+// The snapshots of all repositories, over the volumes that hold them.
 #ifndef CODELORE_SERVICES_GRAPH_STORE_STORE_H_
 #define CODELORE_SERVICES_GRAPH_STORE_STORE_H_
 
@@ -10,6 +10,7 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/synchronization/mutex.h"
+#include "lib/storage/volumes.h"
 #include "services/graph/store/snapshot_loader.h"
 
 namespace codelore::graph {
@@ -37,9 +38,10 @@ struct MemoryBudget {
 // Thread-safe.
 class Store : public SnapshotSource {
  public:
-  // `database` and `journal` must outlive the store.
-  Store(storage::Database* database, storage::Journal* journal,
-        storage::EmbeddedJournal::Clock clock, const MemoryBudget& budget);
+  // `volumes` must outlive the store.
+  Store(storage::Volumes* volumes, storage::EmbeddedJournal::Clock clock,
+        const MemoryBudget& budget);
+  ~Store() override;
 
   absl::StatusOr<std::shared_ptr<const Snapshot>> Open(std::string_view repository,
                                                        std::string_view snapshot) override;
@@ -49,12 +51,15 @@ class Store : public SnapshotSource {
   // The ids that something is stored under.
   absl::StatusOr<std::vector<std::string>> ListRepositories() const;
 
-  uint64_t DiskBytes() const { return database_->DiskBytes(); }
+  uint64_t DiskBytes() const;
   uint64_t MemoryBytes() const;
 
  private:
-  storage::Database* const database_;
-  storage::Journal* const journal_;
+  // A storage::CommitHook that keeps the caches true.
+  absl::Status Commit(const storage::Transaction& transaction,
+                      absl::FunctionRef<absl::Status()> commit);
+
+  storage::Volumes& volumes_;
   const storage::EmbeddedJournal::Clock clock_;
   Caches caches_;
   absl::Mutex mutex_;

@@ -224,7 +224,7 @@ absl::Status Dispatch(Editor& editor, const pb::Record& record) {
     case pb::Record::CHANGE_NOT_SET:
       break;
   }
-  return absl::FailedPreconditionError("a newer Codelore wrote this record of knowledge");
+  return absl::UnimplementedError("a newer Codelore wrote this record of knowledge");
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ class Eraser {
     summary.set_erased_at(now_);
     if (summary.merged_at() != 0) summary.set_merged_at(now_);
     transaction_.Put(tables_.SummaryKey(), summary.SerializeAsString());
-    transaction_.Put(PurgeKey(), "");
+    transaction_.Put(storage::PurgeKey(), "");
     return absl::OkStatus();
   }
 

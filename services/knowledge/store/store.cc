@@ -4,14 +4,12 @@
 #include <optional>
 #include <system_error>
 
-#include "absl/strings/str_cat.h"
 #include "lib/status/macros.h"
-#include "services/knowledge/store/apply.h"
+#include "services/knowledge/store/schema.h"
 
 namespace codelore::knowledge {
 namespace {
 
-constexpr int kFormatVersion = 1;
 constexpr size_t kMergeCacheBytes = 8 << 20;
 constexpr size_t kBytesPerMerge = 400;
 
@@ -25,59 +23,52 @@ class EmptyReader : public storage::Reader {
   }
 };
 
-// Compaction flushes, which retires the write-ahead log, and then rewrites every table. The mark
-// goes last, so a crash on the way leaves the work to the next start.
-absl::Status PurgeIfAsked(storage::Database& database) {
-  ASSIGN_OR_RETURN(const bool asked, database.Has(PurgeKey()));
-  if (!asked) return absl::OkStatus();
-  RETURN_IF_ERROR(database.Compact({}));
-  storage::Transaction done(&database);
-  done.Delete(PurgeKey());
-  return database.Write(done, storage::Durability::kSynced);
-}
-
 }  // namespace
 
-struct Store::Opened {
-  std::unique_ptr<storage::Database> database;
-  std::unique_ptr<storage::Journal> journal;
-};
-
 Store::Store(std::filesystem::path folder, StoreOptions options)
-    : folder_(std::move(folder)), options_(std::move(options)), merges_(kMergeCacheBytes) {}
-
-Store::~Store() = default;
-
-absl::StatusOr<Store::Opened*> Store::Open(bool create) {
-  if (Opened* opened = opened_.load()) return opened;
+    : folder_(std::move(folder)), options_(std::move(options)), merges_(kMergeCacheBytes) {
   const absl::MutexLock lock(open_mutex_);
-  if (owned_ != nullptr) return owned_.get();
-  std::error_code error;
-  if (!create && !std::filesystem::exists(folder_, error) && !error) return nullptr;
+  if (options_.volumes != nullptr) Adopt(options_.volumes);
+}
 
-  auto opened = std::make_unique<Opened>();
-  ASSIGN_OR_RETURN(
-      opened->database,
-      storage::Database::Open(folder_, {.format_version = kFormatVersion, .env = options_.env}));
-  ASSIGN_OR_RETURN(storage::Replica replica,
-                   storage::Replica::Open(opened->database.get(), ApplyRecord));
-  opened->journal = std::make_unique<storage::EmbeddedJournal>(std::move(replica), options_.clock);
-  RETURN_IF_ERROR(PurgeIfAsked(*opened->database));
-  owned_ = std::move(opened);
+Store::~Store() {
+  if (storage::Volumes* opened = opened_.load()) opened->Watch(nullptr);
+}
+
+void Store::Adopt(std::shared_ptr<storage::Volumes> volumes) {
+  volumes->Watch([this](const storage::Transaction& transaction, auto commit) {
+    const bool erases = transaction.changes().contains(storage::PurgeKey().bytes());
+    const absl::MutexLockMaybe lock(erases ? &erasure_mutex_ : nullptr);
+    return commit();
+  });
+  owned_ = std::move(volumes);
   opened_ = owned_.get();
-  return owned_.get();
+}
+
+absl::StatusOr<storage::Volume> Store::Open(std::string_view repository, bool create) {
+  if (storage::Volumes* opened = opened_.load()) return opened->Of(repository);
+  const absl::MutexLock lock(open_mutex_);
+  if (owned_ == nullptr) {
+    std::error_code error;
+    if (!create && !std::filesystem::exists(folder_, error) && !error) return storage::Volume();
+    ASSIGN_OR_RETURN(auto volumes, storage::OpenEmbedded(folder_, KnowledgeSchema(),
+                                                         {options_.clock, options_.env}));
+    Adopt(std::move(volumes));
+  }
+  return owned_->Of(repository);
 }
 
 absl::StatusOr<View> Store::Read(std::string_view repository, const v1::KnowledgeMoment& moment) {
   static const auto* const empty = new EmptyReader;
-  ASSIGN_OR_RETURN(Opened* const opened, Open(/*create=*/false));
+  ASSIGN_OR_RETURN(const storage::Volume volume, Open(repository, /*create=*/false));
   const storage::Reader* reader = empty;
-  if (opened != nullptr) reader = opened->database.get();
+  if (volume.database != nullptr) reader = volume.database;
   Micros now = absl::ToUnixMicros(options_.clock());
   if (moment.has_known_at()) {
     // Asking the journal waits for the write that is under way, which may be earlier than that.
-    if (opened != nullptr) now = opened->journal->Now();
+    if (volume.journal != nullptr) now = volume.journal->Now();
     if (moment.known_at() > now) return absl::InvalidArgumentError("knownAt is in the future");
+    if (volume.journal != nullptr) RETURN_IF_ERROR(volume.journal->Settle(moment.known_at()));
   }
   Tables tables(reader, repository);
   ASSIGN_OR_RETURN(pb::Summary summary, tables.ReadSummary());
@@ -103,15 +94,14 @@ absl::StatusOr<std::shared_ptr<const Merges>> Store::MergesOf(const Tables& tabl
 }
 
 absl::StatusOr<Applied> Store::Append(const pb::Record& record, storage::Durability durability) {
-  ASSIGN_OR_RETURN(Opened* const opened, Open(/*create=*/true));
+  ASSIGN_OR_RETURN(const storage::Volume volume, Open(record.repository(), /*create=*/true));
   const bool erases = record.has_erase_id() || record.has_erase_source();
-  const absl::MutexLockMaybe lock(erases ? &erasure_mutex_ : nullptr);
   const absl::StatusOr<storage::Receipt> receipt =
-      opened->journal->Append(record.SerializeAsString(), durability);
+      volume.journal->Append(record.SerializeAsString(), durability);
   // An erasure that finds nothing may be the retry of one whose compaction failed.
-  if (erases) RETURN_IF_ERROR(PurgeIfAsked(*opened->database));
+  if (erases) RETURN_IF_ERROR(volume.database->PurgeIfAsked());
   RETURN_IF_ERROR(receipt.status());
-  const Tables tables(opened->database.get(), record.repository());
+  const Tables tables(volume.database, record.repository());
   ASSIGN_OR_RETURN(auto change,
                    tables.reader().GetMessage<pb::Change>(tables.Changes().Number(receipt->time)));
   return Applied{receipt->time, std::move(change).value_or(pb::Change())};
@@ -119,18 +109,22 @@ absl::StatusOr<Applied> Store::Append(const pb::Record& record, storage::Durabil
 
 absl::Status Store::CacheVectors(const View& view,
                                  std::span<const std::pair<std::string, std::string>> vectors) {
-  ASSIGN_OR_RETURN(Opened* const opened, Open(/*create=*/true));
+  ASSIGN_OR_RETURN(const storage::Volume volume,
+                   Open(*RepositoryOfKey(view.tables().root().bytes()), /*create=*/true));
   const absl::MutexLock lock(erasure_mutex_);
   ASSIGN_OR_RETURN(const pb::Summary summary, view.tables().ReadSummary());
   if (summary.erased_at() != view.summary().erased_at()) return absl::OkStatus();
-  storage::Transaction transaction(opened->database.get());
+  storage::Transaction transaction(volume.database);
   for (const auto& [id, vector] : vectors) transaction.Put(view.tables().VectorKey(id), vector);
-  return opened->database->Write(transaction, storage::Durability::kBuffered);
+  return volume.database->Write(transaction, storage::Durability::kBuffered);
 }
 
 uint64_t Store::DiskBytes() const {
-  const Opened* opened = opened_.load();
-  return opened == nullptr ? 0 : opened->database->DiskBytes();
+  storage::Volumes* const opened = opened_.load();
+  if (opened == nullptr) return 0;
+  uint64_t bytes = 0;
+  for (const storage::Volume& volume : opened->All()) bytes += volume.database->DiskBytes();
+  return bytes;
 }
 
 }  // namespace codelore::knowledge

@@ -20,6 +20,7 @@
 #include "lib/storage/database.h"
 #include "lib/storage/journal.h"
 #include "lib/storage/lru_cache.h"
+#include "lib/storage/volumes.h"
 #include "services/knowledge/store/view.h"
 
 namespace codelore::knowledge {
@@ -28,6 +29,8 @@ struct StoreOptions {
   storage::EmbeddedJournal::Clock clock = absl::Now;
   // As in DatabaseOptions.
   rocksdb::Env* env = nullptr;
+  // Of KnowledgeSchema(). If set, they take the place of a database in the store's folder.
+  std::shared_ptr<storage::Volumes> volumes;
 };
 
 struct Applied {
@@ -54,10 +57,10 @@ class Store {
   uint64_t DiskBytes() const;
 
  private:
-  struct Opened;
-
-  // Null if there is no database and `create` is false.
-  absl::StatusOr<Opened*> Open(bool create) ABSL_LOCKS_EXCLUDED(open_mutex_);
+  // Without a database if there is none and `create` is false.
+  absl::StatusOr<storage::Volume> Open(std::string_view repository, bool create)
+      ABSL_LOCKS_EXCLUDED(open_mutex_);
+  void Adopt(std::shared_ptr<storage::Volumes> volumes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(open_mutex_);
   absl::StatusOr<std::shared_ptr<const Merges>> MergesOf(const Tables& tables,
                                                          const pb::Summary& summary,
                                                          Micros known_at);
@@ -65,9 +68,9 @@ class Store {
   const std::filesystem::path folder_;
   const StoreOptions options_;
   absl::Mutex open_mutex_;
-  std::unique_ptr<Opened> owned_ ABSL_GUARDED_BY(open_mutex_);
-  std::atomic<Opened*> opened_ = nullptr;
-  // Held from an erasure to the end of its compaction.
+  std::shared_ptr<storage::Volumes> owned_ ABSL_GUARDED_BY(open_mutex_);
+  std::atomic<storage::Volumes*> opened_ = nullptr;
+  // Held while an erasure is written.
   absl::Mutex erasure_mutex_;
   storage::LruCache<Merges> merges_;
 };

@@ -34,7 +34,12 @@ std::string KeyOf(const pb::Claim& claim) {
 
 std::string OriginUnder(const pb::Claim& parent) { return Origin(parent.id(), parent.source()); }
 
-Key PurgeKey() { return Key().Tag('P'); }
+std::optional<std::string> RepositoryOfKey(std::string_view key) {
+  if (!key.starts_with('R')) return std::nullopt;
+  std::string repository = Key::FirstText(key.substr(1));
+  if (key.starts_with(Tables(nullptr, repository).VectorKey("").bytes())) return std::nullopt;
+  return repository;
+}
 
 Tables::Tables(const storage::Reader* reader, std::string_view repository)
     : reader_(reader), root_(Key().Tag('R').Text(repository)) {}

@@ -54,8 +54,8 @@ inline std::string_view IdIn(std::string_view claim_key) { return claim_key.subs
 std::string OriginUnder(const pb::Claim& parent);
 inline bool IsExtracted(std::string_view parent) { return parent.starts_with(kPassage); }
 
-// Set while erased bytes may still be in the database's files.
-storage::Key PurgeKey();
+// As storage::Schema::repository_of.
+std::optional<std::string> RepositoryOfKey(std::string_view key);
 
 // A cheap value. `reader` must outlive it.
 class Tables {
