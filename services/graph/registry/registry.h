@@ -13,9 +13,21 @@ namespace grpc {
 class Service;
 }  // namespace grpc
 
+namespace codelore::storage {
+struct Schema;
+class Volumes;
+}  // namespace codelore::storage
+
 namespace codelore::graph {
 
+inline constexpr int kCatalogFormatVersion = 1;
+
+// For whoever opens the catalog's volume. Its rows are not divided by repository.
+storage::Schema CatalogSchema();
+
 struct RegistryOptions {
+  // Opened with CatalogSchema. Without it the catalog is in `folder`, with the embedded journal.
+  std::shared_ptr<storage::Volumes> volumes;
   std::filesystem::path folder;
   // Older entries leave the audit log.
   absl::Duration audit_retention = absl::Hours(24 * 400);
@@ -30,6 +42,8 @@ class Registry {
 
   // codelore.v1.CatalogService and codelore.v1.AccessService.
   virtual std::vector<grpc::Service*> services() = 0;
+  // For backups.
+  virtual storage::Volumes& volumes() = 0;
 };
 
 }  // namespace codelore::graph

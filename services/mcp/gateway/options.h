@@ -11,7 +11,7 @@ namespace codelore::mcp {
 enum class Authentication {
   // Tokens of `codelore token`, the admin token, and OIDC if it has an issuer.
   kTokens,
-  // Everybody is an admin, but can name no path. Only for a server that listens on loopback.
+  // Everybody is "owner" and an admin, but can name no path. Only for loopback or a private socket.
   kNone,
   // Over an embedded host: `admin_token` means the data folder's owner, who may name paths. There
   // is no catalog, so no other token, no audit log and no names of repositories.
@@ -23,6 +23,8 @@ struct OidcOptions {
   std::string issuer;
   // What a token's `aud` must hold: usually the server's public URL.
   std::string audience;
+  // Default: what the issuer's /.well-known/openid-configuration says.
+  std::string jwks_url;
   std::vector<std::string> algorithms = {"RS256", "ES256"};
   // The principal is "oidc:" and this claim's value.
   std::string principal_claim = "sub";
@@ -34,8 +36,8 @@ struct OidcOptions {
 struct CallerLimits {
   // It may save up five seconds' worth.
   int calls_per_second = 500;
-  int concurrent_calls = 256;
-  int64_t request_bytes = 32 << 20;
+  int concurrent_calls = 128;
+  int64_t request_bytes = 48 << 20;
   // Of all the messages of one client stream.
   int64_t stream_bytes = int64_t{1} << 30;
 };
@@ -46,9 +48,8 @@ struct GatewayOptions {
   std::string admin_token;
   OidcOptions oidc;
   CallerLimits per_caller;
-  // Of all callers together: so many calls run, and so many more wait their turn for a short while.
-  int max_running_calls = 64;
-  int max_waiting_calls = 256;
+  // The calls of all callers that may run at once. 0 means no limit.
+  int max_calls = 256;
 };
 
 }  // namespace codelore::mcp

@@ -1,0 +1,46 @@
+// The names and ids of a server's repositories, at one moment.
+#ifndef CODELORE_SERVICES_MCP_GATEWAY_DIRECTORY_H_
+#define CODELORE_SERVICES_MCP_GATEWAY_DIRECTORY_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "proto/v1/common.pb.h"
+#include "services/mcp/gateway/identity.h"
+
+namespace grpc {
+class Channel;
+}  // namespace grpc
+
+namespace codelore::mcp {
+
+// The name and id under which the whole team's knowledge is kept.
+inline constexpr std::string_view kTeam = "team";
+
+class Directory {
+ public:
+  // UNAVAILABLE if the catalog cannot be read.
+  static absl::StatusOr<Directory> Read(const std::shared_ptr<grpc::Channel>& catalog,
+                                        absl::Duration timeout);
+
+  // For a name, an alias or an id. Empty if there is no such repository.
+  std::string IdOf(std::string_view name) const;
+  std::string NameOf(std::string_view id) const;
+
+  v1::Rights RightsOf(const Identity& identity) const;
+
+ private:
+  using Table = absl::flat_hash_map<std::string, std::string>;
+
+  Table ids_by_name_;
+  Table ids_by_alias_;
+  Table names_by_id_;
+};
+
+}  // namespace codelore::mcp
+
+#endif  // CODELORE_SERVICES_MCP_GATEWAY_DIRECTORY_H_
