@@ -43,6 +43,13 @@ cc_toolchain_config(
         "-Wl,-rpath,$ORIGIN/../lib/codelore",
         "-Wl,-rpath," + PREFIX + "/lib",
         "-Wl,--as-needed",
+        # The loader looks each symbol up in these first, and not after Abseil's eighty libraries.
+        "-lgrpc",
+        "-lprotobuf",
+        "-lstdc++",
+        "-lpthread",
+        "-lc",
+        "-lcrypto",
     ],
     link_libs = [
         "-lstdc++",
@@ -156,7 +163,15 @@ cc_library(
         ],
         "protobuf": ["protobuf"],
         "re2": ["re2"],
-        "rocksdb": ["rocksdb"],
+        # Static, since the shared library costs each command ten thousand look-ups.
+        "rocksdb": [
+            ":librocksdb.a",
+            "dl",
+            "lz4",
+            "snappy",
+            "z",
+            "zstd",
+        ],
         "toml": [],
         "tree_sitter": [":libtree-sitter.a"],
         "utf8proc": ["utf8proc"],

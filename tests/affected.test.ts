@@ -109,6 +109,40 @@ test("changes that no snapshot shows widen the selection, and a release does not
   assert.equal(await after({ "cart.py": "def total(:\n" }), "cart.py is not parsed in full");
 });
 
+test("an edit to a chore selects nothing, unless the tests' own part uses that chore", async (t) => {
+  const tox = "[testenv]\ncommands = pytest\n[testenv:docs]\ndeps = sphinx\n";
+  const make = ".PHONY: test lint\ntest:\n\tpytest\nlint fmt:\n\truff check\n\nFLAGS = -q\n";
+  const box = new Sandbox(t, shop);
+  for (const [name, text, old, edit, all] of [
+    ["tox.ini", tox, "sphinx", "mkdocs", false],
+    ["tox.ini", tox, "pytest", "pytest -x", true],
+    ["tox.ini", tox.replace("pytest", "pytest\ndeps = {[testenv:docs]deps}"), "sphinx", "mkdocs", true],
+    ["Makefile", make, "ruff check", "flake8", false],
+    ["Makefile", make, "pytest", "pytest -x", true],
+    ["Makefile", make, "-q", "-v", true],
+    ["Makefile", make.replace("test:", "test: fmt"), "ruff check", "flake8", true],
+    ["pyproject.toml", "[tool.ruff.lint]\nselect = []\n[tool.pytest]\nx = 1\n", "[]", '["E"]', false],
+    ["pyproject.toml", "[tool.ruff.lint]\nselect = []\n[tool.pytest]\nx = 2\n", "2", "3", true],
+  ] as const) {
+    box.write({ [name]: text });
+    box.commit("Start");
+    box.write({ [name]: text.replace(old, edit) });
+    const selection = await box.json<Selection>("affected", "--base", "HEAD");
+    assert.deepEqual([selection.all, selection.tests.length > 0], [all, all], `${name}: ${edit}`);
+    box.commit("Edit");
+  }
+});
+
+test("a test function that is named after the changed file comes first", async (t) => {
+  const calling = (name: string) => `import render\n\n\ndef ${name}():\n    assert render.draw()\n`;
+  const box = new Sandbox(t, {
+    "render.py": "def draw():\n    return 1\n",
+    "test_a.py": calling("test_cart"),
+    "test_b.py": calling("test_render_empty"),
+  });
+  assert.deepEqual(pathsOf(await box.json<Selection>("affected", "render.py")), ["test_b.py", "test_a.py"]);
+});
+
 test("a wrong rule is an error that names its line", async (t) => {
   const box = new Sandbox(t, shop);
   for (const [rules, message] of [

@@ -122,16 +122,22 @@ class GoTest(Suite):
             for name in re.findall(r"^func (\w+)\(", (self.root / path).read_text(), re.M)
         }
         failed: set[Failure] = set()
+        running: dict[str, str] = {}
         for event in map(json.loads, self.run(["-json", "./..."], seconds).splitlines()):
             if event["Action"] == "build-fail":
                 raise UnusableRunError("does not compile")
+            if event["Action"] == "run":
+                running[event["Package"]] = event["Test"]
             if event["Action"] != "fail":
                 continue
             folder = event["Package"].removeprefix(module).lstrip("/")
             if name := event.get("Test"):
                 failed.add((declared[folder, name.split("/")[0]], name))
             elif not any(os.path.dirname(path) == folder for path, _ in failed):
-                # The package failed before any test ran.
+                # The package's process ended: in the test that was running, or before any.
+                if name := running.get(event["Package"]):
+                    failed.add((declared[folder, name.split("/")[0]], name))
+                    continue
                 failed |= {(path, "") for (owner, _), path in declared.items() if owner == folder}
         return failed
 

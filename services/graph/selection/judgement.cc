@@ -39,8 +39,9 @@ class Judges {
     }
     if (cause.file) facts = FactsOf(head_, *cause.file);
     judgement_.missing += !cause.file && !old;
-    if (cause.file && old && facts.kind.kind == Kind::kManifest) {
-      ASSIGN_OR_RETURN(const bool is_same, IsOnlyDescribedAnew(head_.file(*cause.file), *old));
+    if (cause.file && old && facts.kind.Governs() && !head_.rules().everything.Match(path)) {
+      ASSIGN_OR_RETURN(const bool is_same,
+                       IsOnlyDescribedAnew(head_.file(*cause.file), *old, facts.kind.kind));
       if (is_same) return AddDescription(std::move(cause));
     }
     // What the grammar could not read before the change is no fault of the change.
@@ -90,14 +91,15 @@ class Judges {
     }
   }
 
-  absl::StatusOr<bool> IsOnlyDescribedAnew(File file, File old) const {
-    if (file.skipped() || old.skipped() || old.blob_id().empty() ||
+  absl::StatusOr<bool> IsOnlyDescribedAnew(File file, File old, Kind kind) const {
+    if (kind == Kind::kLockFile || file.skipped() || old.skipped() || old.blob_id().empty() ||
         file.blob_id() == old.blob_id()) {
       return false;
     }
     ASSIGN_OR_RETURN(const Snapshot::Text text, head_.snapshot().ReadText(file));
     ASSIGN_OR_RETURN(const Snapshot::Text old_text, base_->ReadText(old));
-    return SubstanceOf(file.path(), *text) == SubstanceOf(file.path(), *old_text);
+    const bool is_manifest = kind == Kind::kManifest;
+    return SubstanceOf(file.path(), is_manifest, *text) == SubstanceOf(file.path(), is_manifest, *old_text);
   }
 
   // A new version number or description matters only to code that reads it.

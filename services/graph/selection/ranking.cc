@@ -1,6 +1,7 @@
 #include "services/graph/selection/ranking.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <string>
@@ -10,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "lib/text/words.h"
 #include "services/graph/selection/paths.h"
 #include "services/graph/selection/test_files.h"
 
@@ -22,6 +24,8 @@ constexpr uint32_t kWidened = 6;
 constexpr uint32_t kOnlyByFile = 10;
 // A test function that is this much farther than the nearest in its file is not named.
 constexpr uint32_t kFunctionSlack = 12;
+// A test function that is named after the change counts as this many others.
+constexpr double kNamedAfter = 8;
 
 double Odds(uint32_t cost) {
   return std::ldexp(cost % 2 == 0 ? 1 : std::numbers::sqrt2 / 2,
@@ -58,6 +62,16 @@ double Kinship(std::string_view test, std::string_view changed) {
     kinship = 2;
   }
   return Name(Folder(test)) == Name(Folder(changed)) ? 1.5 * kinship : kinship;
+}
+
+// A test function, too, is often named after the function or the file that it checks.
+bool IsNamedAfter(Node test, Node changed) {
+  constexpr size_t kShortestName = 4;
+  const std::string name = FoldName(test.name());
+  return std::ranges::any_of(
+      std::array{changed.name(), SubjectOf(changed.path())}, [&](std::string_view subject) {
+        return subject.size() >= kShortestName && absl::StrContains(name, FoldName(subject));
+      });
 }
 
 void AddStep(std::string_view path, std::string_view symbol, v1::Dependence dependence,
@@ -110,10 +124,14 @@ Candidate Reach::Weigh(FileNumber test) const {
   Candidate candidate = {test};
   const bool is_all_tests = project_.info(test).among_tests;
   double sum = 0;
+  double named = 0;
   for (const Vertex vertex : project_.VerticesOf(test)) {
     const Visit& visit = symbols_[vertex];
     if (!visit.reached() || !(is_all_tests || project_.NodeOf(vertex, test).is_test())) continue;
     sum += Odds(visit.cost);
+    if (Odds(visit.cost) > named && IsNamedAfter(project_.NodeOf(vertex, test), project_.NodeOf(visit.origin, project_.FileOf(visit.origin)))) {
+      named = Odds(visit.cost);
+    }
     if (candidate.nearest == kNoVertex || visit.cost < symbols_[candidate.nearest].cost) {
       candidate.nearest = vertex;
     }
@@ -124,7 +142,7 @@ Candidate Reach::Weigh(FileNumber test) const {
   if (candidate.nearest != kNoVertex) {
     const Visit& nearest = symbols_[candidate.nearest];
     candidate.score = std::sqrt(Odds(nearest.cost) * sum) *
-                      Kinship(project_.path(test), project_.path(project_.FileOf(nearest.origin)));
+                      Kinship(project_.path(test), project_.path(project_.FileOf(nearest.origin))) + kNamedAfter * named;
   }
   if (by_file > candidate.score) candidate.nearest = kNoVertex;
   candidate.score += by_file;
