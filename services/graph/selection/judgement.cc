@@ -99,7 +99,8 @@ class Judges {
     ASSIGN_OR_RETURN(const Snapshot::Text text, head_.snapshot().ReadText(file));
     ASSIGN_OR_RETURN(const Snapshot::Text old_text, base_->ReadText(old));
     const bool is_manifest = kind == Kind::kManifest;
-    return SubstanceOf(file.path(), is_manifest, *text) == SubstanceOf(file.path(), is_manifest, *old_text);
+    return SubstanceOf(file.path(), is_manifest, *text) ==
+           SubstanceOf(file.path(), is_manifest, *old_text);
   }
 
   // A new version number or description matters only to code that reads it.

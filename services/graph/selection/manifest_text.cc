@@ -50,7 +50,7 @@ std::optional<bool> StartsChoreRule(std::string_view line) {
   std::string targets;
   if (!RE2::FullMatch(line, *kRule, &targets)) return false;
   return absl::c_all_of(absl::StrSplit(targets, ' ', absl::SkipEmpty()),
-                             [](std::string_view name) { return RE2::FullMatch(name, *kChore); });
+                        [](std::string_view name) { return RE2::FullMatch(name, *kChore); });
 }
 
 // One part may take its settings from another, or run it.

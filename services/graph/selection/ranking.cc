@@ -129,7 +129,9 @@ Candidate Reach::Weigh(FileNumber test) const {
     const Visit& visit = symbols_[vertex];
     if (!visit.reached() || !(is_all_tests || project_.NodeOf(vertex, test).is_test())) continue;
     sum += Odds(visit.cost);
-    if (Odds(visit.cost) > named && IsNamedAfter(project_.NodeOf(vertex, test), project_.NodeOf(visit.origin, project_.FileOf(visit.origin)))) {
+    if (Odds(visit.cost) > named &&
+        IsNamedAfter(project_.NodeOf(vertex, test),
+                     project_.NodeOf(visit.origin, project_.FileOf(visit.origin)))) {
       named = Odds(visit.cost);
     }
     if (candidate.nearest == kNoVertex || visit.cost < symbols_[candidate.nearest].cost) {
@@ -141,8 +143,10 @@ Candidate Reach::Weigh(FileNumber test) const {
                          Kinship(project_.path(test), cause.path);
   if (candidate.nearest != kNoVertex) {
     const Visit& nearest = symbols_[candidate.nearest];
-    candidate.score = std::sqrt(Odds(nearest.cost) * sum) *
-                      Kinship(project_.path(test), project_.path(project_.FileOf(nearest.origin))) + kNamedAfter * named;
+    candidate.score =
+        std::sqrt(Odds(nearest.cost) * sum) *
+            Kinship(project_.path(test), project_.path(project_.FileOf(nearest.origin))) +
+        kNamedAfter * named;
   }
   if (by_file > candidate.score) candidate.nearest = kNoVertex;
   candidate.score += by_file;
