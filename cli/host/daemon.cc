@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -87,10 +86,7 @@ void Detach() {
   fcntl(kLockDescriptor, F_SETFD, FD_CLOEXEC);
   umask(S_IRWXG | S_IRWXO);
   if (chdir("/") != 0) std::perror("chdir");
-  if (rlimit files = {}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
+  AllowMoreDescriptors();
 }
 
 void Report(std::string_view report) {

@@ -81,4 +81,10 @@ absl::Status CreateDataFolder(const fs::path& folder) {
   return absl::OkStatus();
 }
 
+absl::Status CheckNoRestoreIsUnfinished(const fs::path& folder) {
+  if (access((folder / kRestoringName).c_str(), F_OK) != 0) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "a restore into ", folder.native(), " was cut short; run `codelore restore --force` again"));
+}
+
 }  // namespace codelore::cli

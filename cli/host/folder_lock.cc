@@ -22,12 +22,15 @@ bool IsPrivateFolder(const fs::path& folder) {
          status.st_uid == geteuid() && (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
 }
 
+Descriptor OpenLockFile(const fs::path& path) {
+  return Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR));
+}
+
 }  // namespace
 
 absl::StatusOr<FolderLock> FolderLock::Open(const fs::path& folder) {
   RETURN_IF_ERROR(CreateDataFolder(folder));
-  Descriptor file(open((folder / kLockName).c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC,
-                       S_IRUSR | S_IWUSR));
+  Descriptor file = OpenLockFile(folder / kLockName);
   if (!file.valid()) {
     return absl::FailedPreconditionError(absl::StrCat(
         "cannot write to the data folder ", folder.native(), ": ", std::strerror(errno),
@@ -43,8 +46,17 @@ FolderLock::FolderLock(fs::path folder, Descriptor file)
   fstat(file_.get(), &identity_);
 }
 
-absl::StatusOr<bool> FolderLock::TryAcquire() {
-  if (flock(file_.get(), LOCK_EX | LOCK_NB) == 0) return true;
+absl::StatusOr<bool> FolderLock::TryAcquire() { return TryLock(file_, LOCK_EX); }
+
+absl::StatusOr<bool> FolderLock::TryAcquireFor(std::string_view service) {
+  ASSIGN_OR_RETURN(const bool shared, TryLock(file_, LOCK_SH));
+  if (!shared) return false;
+  service_file_ = OpenLockFile(folder_ / absl::StrCat(kLockName, "-", service));
+  return TryLock(service_file_, LOCK_EX);
+}
+
+absl::StatusOr<bool> FolderLock::TryLock(const Descriptor& file, int kind) const {
+  if (file.valid() && flock(file.get(), kind | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;
   return absl::FailedPreconditionError(
       absl::StrCat("cannot lock the data folder ", folder_.native(), ": ", std::strerror(errno)));

@@ -11,6 +11,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -29,6 +30,9 @@ class FolderLock {
   // Whether this object now holds the lock, which it does until it is destroyed.
   absl::StatusOr<bool> TryAcquire();
 
+  // The same for one service of a server, which shares the folder with the other services only.
+  absl::StatusOr<bool> TryAcquireFor(std::string_view service);
+
   // False once the folder has been deleted or moved.
   bool InPlace() const;
 
@@ -41,11 +45,13 @@ class FolderLock {
   int descriptor() const { return file_.get(); }
 
  private:
+  absl::StatusOr<bool> TryLock(const Descriptor& file, int kind) const;
   std::vector<std::filesystem::path> SocketFolders() const;
   std::string SocketIn(const std::filesystem::path& socket_folder) const;
 
   std::filesystem::path folder_;
   Descriptor file_;
+  Descriptor service_file_;
   Descriptor folder_handle_;
   struct stat identity_ = {};
 };

@@ -7,20 +7,16 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "cli/host/data_folder.h"
-#include "cli/host/platform.h"
+#include "cli/host/graph_services.h"
 #include "cli/host/process.pb.h"
 #include "cli/host/process_service.h"
 #include "grpcpp/impl/service_type.h"
-#include "lib/encoding/file_name.h"
+#include "lib/backup/services.h"
 #include "lib/status/macros.h"
-#include "services/graph/cypher/service/query_service.h"
-#include "services/graph/graph_service.h"
-#include "services/graph/selection/selection_service.h"
 #include "services/ingest/changes/change_service.h"
 #include "services/knowledge/knowledge_service.h"
 #include "services/mcp/ci/ci_service.h"
 #include "services/mcp/mcp_service.h"
-#include "services/mcp/version.h"
 
 namespace codelore::cli {
 namespace {
@@ -28,7 +24,7 @@ namespace {
 constexpr absl::Duration kGrace = absl::Seconds(5);
 
 constexpr std::string_view kServiceNames[] = {
-    "Change", "Ci",    "Graph", "History",   "Ingest",   "Inventory", "Knowledge",
+    "Backup", "Change", "Ci",    "Graph", "History",   "Ingest",   "Inventory", "Knowledge",
     "Mcp",    "Notes", "Query", "Selection", "Snapshot", "Usage",     "Vector"};
 
 }  // namespace
@@ -62,26 +58,23 @@ absl::StatusOr<std::unique_ptr<rpc::Server>> Host::StartInner(
 }
 
 absl::Status Host::StartInnerServers(const HostOptions& options) {
-  ASSIGN_OR_RETURN(backend_, graph::Backend::Open(lock_.folder() / kStoreName));
+  RETURN_IF_ERROR(CheckNoRestoreIsUnfinished(lock_.folder()));
+  ASSIGN_OR_RETURN(auto backend, graph::Backend::Open(lock_.folder() / kStoreName));
   knowledge_service_ = knowledge::MakeKnowledgeService(lock_.folder() / kKnowledgeName);
   ASSIGN_OR_RETURN(knowledge_server_, StartInner({knowledge_service_.get()}));
 
-  graph::SnapshotSource& snapshots = backend_->snapshots();
-  vectors_ = graph::Vectors::Create(
-      snapshots, {.folder = lock_.folder() / kVectorsName, .long_lived = options.may_watch});
-  notes_ = graph::Notes::Create(backend_->store(), knowledge_server_->InProcessChannel());
-  std::vector<grpc::Service*> services = backend_->services();
-  services.insert(services.end(), {vectors_->service(), notes_->service(),
-                                   Own(graph::MakeGraphService(snapshots, vectors_->search())),
-                                   Own(graph::MakeSelectionService(snapshots)),
-                                   Own(graph::MakeQueryService(snapshots, notes_->source()))});
-  ASSIGN_OR_RETURN(graph_server_, StartInner(std::move(services)));
+  graph_ = std::make_unique<GraphServices>(std::move(backend), lock_.folder(),
+                                           knowledge_server_->InProcessChannel(),
+                                           /*long_lived=*/options.may_watch);
+  ASSIGN_OR_RETURN(graph_server_, StartInner(graph_->services()));
 
   ingest_ = ingest::IngestService::Create(
       graph_server_->InProcessChannel(),
       {.may_watch = options.may_watch, .data_folder = lock_.folder()});
+  grpc::Service* checkpoints = Own(
+      backup::MakeCheckpointService(lock_.folder(), {kBackedUpNames.begin(), kBackedUpNames.end()}));
   ASSIGN_OR_RETURN(ingest_server_,
-                   StartInner({ingest_->service(), Own(ingest::MakeChangeService())}));
+                   StartInner({ingest_->service(), Own(ingest::MakeChangeService()), checkpoints}));
   return absl::OkStatus();
 }
 
@@ -91,15 +84,14 @@ absl::Status Host::StartOuterServer(const HostOptions& options) {
   mcp_service_ = mcp::MakeMcpService(ingest, graph, knowledge_server_->InProcessChannel(),
                                      lock_.folder() / kProjectsName);
   ci_service_ = mcp::MakeCiService(ingest, graph);
+  std::vector<backup::Source> sources;
+  sources.reserve(kBackedUpNames.size());
+  for (const char* name : kBackedUpNames) sources.push_back({name, ingest});
+  backup_service_ = backup::MakeBackupService(std::move(sources));
   const auto describe = [this, metrics_port = options.metrics_port] {
     if (background_) ExitIfFolderIsGone();  // The caller may have come through the moved folder.
-    host::DescribeResponse self;
-    self.set_pid(getpid());
+    host::DescribeResponse self = DescribeProcess(lock_.folder(), socket_);
     self.set_background(background_);
-    self.set_version(mcp::kVersion);
-    self.set_binary_time(OwnBinaryTime());
-    self.set_data_folder(EscapeFileName(lock_.folder().native()));
-    self.set_socket(socket_);
     self.set_metrics_port(metrics_port);
     return self;
   };
@@ -107,7 +99,7 @@ absl::Status Host::StartOuterServer(const HostOptions& options) {
 
   rpc::ServerOptions outer = {.services = inner_services_};
   outer.services.insert(outer.services.end(),
-                        {mcp_service_.get(), ci_service_.get(), process_service_.get()});
+                        {mcp_service_.get(), ci_service_.get(), backup_service_.get(), process_service_.get()});
   for (const std::string_view name : kServiceNames) {
     outer.health_names.push_back(absl::StrCat("codelore.v1.", name, "Service"));
   }

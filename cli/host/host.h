@@ -15,12 +15,11 @@
 #include "absl/time/time.h"
 #include "cli/host/folder_lock.h"
 #include "lib/rpc/server.h"
-#include "services/graph/backend/backend.h"
-#include "services/graph/notes/notes.h"
-#include "services/graph/vectors/vectors.h"
 #include "services/ingest/ingest_service.h"
 
 namespace codelore::cli {
+
+class GraphServices;
 
 struct HostOptions {
   // Set in a background process, and only there: asks it to leave, without blocking.
@@ -52,7 +51,7 @@ class Host {
  private:
   Host(FolderLock lock, bool background);
 
-  // For a service that needs no more than the backend, the vectors and the notes.
+  // For a service that calls no other.
   grpc::Service* Own(std::unique_ptr<grpc::Service> service);
   absl::StatusOr<std::unique_ptr<rpc::Server>> StartInner(std::vector<grpc::Service*> services);
   absl::Status StartInnerServers(const HostOptions& options);
@@ -62,11 +61,9 @@ class Host {
   const FolderLock lock_;
   const bool background_;
   std::string socket_;
-  std::unique_ptr<graph::Backend> backend_;
   std::unique_ptr<grpc::Service> knowledge_service_;
   std::unique_ptr<rpc::Server> knowledge_server_;
-  std::unique_ptr<graph::Vectors> vectors_;
-  std::unique_ptr<graph::Notes> notes_;
+  std::unique_ptr<GraphServices> graph_;
   std::vector<std::unique_ptr<grpc::Service>> owned_services_;
   std::vector<grpc::Service*> inner_services_;
   std::unique_ptr<rpc::Server> graph_server_;
@@ -74,6 +71,7 @@ class Host {
   std::unique_ptr<rpc::Server> ingest_server_;
   std::unique_ptr<grpc::Service> mcp_service_;
   std::unique_ptr<grpc::Service> ci_service_;
+  std::unique_ptr<grpc::Service> backup_service_;
   std::unique_ptr<grpc::Service> process_service_;
   std::unique_ptr<rpc::Server> outer_server_;
 };

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/inotify.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -24,13 +25,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kOwnBinary = "/proc/self/exe";
 constexpr int64_t kGrowthWorthTrimming = 16 << 20;
-
-int64_t ResidentBytes() {
-  int64_t mapped_pages = 0;
-  int64_t resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
-}
 
 }  // namespace
 
@@ -74,6 +68,20 @@ void CloseDescriptorsFrom(int first) {
   for (const int number : open) {
     if (number >= first) close(number);
   }
+}
+
+void AllowMoreDescriptors() {
+  if (rlimit files = {}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+int64_t ResidentBytes() {
+  int64_t mapped_pages = 0;
+  int64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
 void HeapTrimmer::TrimIfGrown() {

@@ -26,6 +26,11 @@ bool HasEnded(pid_t process);
 
 void CloseDescriptorsFrom(int first);
 
+// Lifts the soft limit on open files to the hard one.
+void AllowMoreDescriptors();
+
+int64_t ResidentBytes();
+
 // Gives the system back the heap that indexing has freed, which the allocator would keep.
 class HeapTrimmer {
  public:

@@ -1,9 +1,14 @@
 #include "cli/host/process_service.h"
 
+#include <unistd.h>
+
 #include <utility>
 
+#include "cli/host/platform.h"
 #include "cli/host/process.grpc.pb.h"
+#include "lib/encoding/file_name.h"
 #include "lib/metrics/metrics.h"
+#include "services/mcp/version.h"
 
 namespace codelore::cli {
 namespace {
@@ -39,6 +44,17 @@ class ProcessService final : public host::ProcessService::Service {
 };
 
 }  // namespace
+
+host::DescribeResponse DescribeProcess(const std::filesystem::path& data_folder,
+                                       const std::string& socket) {
+  host::DescribeResponse self;
+  self.set_pid(getpid());
+  self.set_version(mcp::kVersion);
+  self.set_binary_time(OwnBinaryTime());
+  self.set_data_folder(EscapeFileName(data_folder.native()));
+  self.set_socket(socket);
+  return self;
+}
 
 std::unique_ptr<grpc::Service> MakeProcessService(std::function<host::DescribeResponse()> describe,
                                                   std::function<void()> stop) {
