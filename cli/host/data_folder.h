@@ -8,7 +8,7 @@
 //   lock         held by the one process that has the store open
 //   daemon.log   what the background process printed
 //   checkpoints/ what a backup is reading now
-//   restoring/   what a restore is putting in place now
+//   restoring/   there while a restore moves its copy into place
 //
 // A server's also has:
 //

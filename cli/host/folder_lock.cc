@@ -23,7 +23,8 @@ bool IsPrivateFolder(const fs::path& folder) {
 }
 
 Descriptor OpenLockFile(const fs::path& path) {
-  return Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  return Descriptor(
+      open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR));
 }
 
 }  // namespace

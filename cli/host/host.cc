@@ -24,8 +24,8 @@ namespace {
 constexpr absl::Duration kGrace = absl::Seconds(5);
 
 constexpr std::string_view kServiceNames[] = {
-    "Backup", "Change", "Ci",    "Graph", "History",   "Ingest",   "Inventory", "Knowledge",
-    "Mcp",    "Notes", "Query", "Selection", "Snapshot", "Usage",     "Vector"};
+    "Backup", "Change", "Ci",    "Graph",     "History",  "Ingest", "Inventory", "Knowledge",
+    "Mcp",    "Notes",  "Query", "Selection", "Snapshot", "Usage",  "Vector"};
 
 }  // namespace
 
@@ -71,8 +71,8 @@ absl::Status Host::StartInnerServers(const HostOptions& options) {
   ingest_ = ingest::IngestService::Create(
       graph_server_->InProcessChannel(),
       {.may_watch = options.may_watch, .data_folder = lock_.folder()});
-  grpc::Service* checkpoints = Own(
-      backup::MakeCheckpointService(lock_.folder(), {kBackedUpNames.begin(), kBackedUpNames.end()}));
+  grpc::Service* checkpoints = Own(backup::MakeCheckpointService(
+      lock_.folder(), {kBackedUpNames.begin(), kBackedUpNames.end()}));
   ASSIGN_OR_RETURN(ingest_server_,
                    StartInner({ingest_->service(), Own(ingest::MakeChangeService()), checkpoints}));
   return absl::OkStatus();
@@ -98,8 +98,8 @@ absl::Status Host::StartOuterServer(const HostOptions& options) {
   process_service_ = MakeProcessService(describe, options.stop);
 
   rpc::ServerOptions outer = {.services = inner_services_};
-  outer.services.insert(outer.services.end(),
-                        {mcp_service_.get(), ci_service_.get(), backup_service_.get(), process_service_.get()});
+  outer.services.insert(outer.services.end(), {mcp_service_.get(), ci_service_.get(),
+                                               backup_service_.get(), process_service_.get()});
   for (const std::string_view name : kServiceNames) {
     outer.health_names.push_back(absl::StrCat("codelore.v1.", name, "Service"));
   }

@@ -101,7 +101,9 @@ absl::Status SyncFolder(const fs::path& folder) {
   return fsync(handle) == 0 || errno == EINVAL ? absl::OkStatus() : Cannot("write", folder);
 }
 
-absl::Status PartWriter::CannotWrite() const { return Cannot("write", root_ / files_.back().path()); }
+absl::Status PartWriter::CannotWrite() const {
+  return Cannot("write", root_ / files_.back().path());
+}
 
 absl::Status PartWriter::Begin(const std::string& path) {
   if (!IsPlainPath(path)) {
@@ -127,7 +129,8 @@ absl::Status PartWriter::Add(const v1::BackupPart& part) {
   file.set_size(file.size() + data.size());
   if (part.sha256().empty()) return absl::OkStatus();
   file.set_sha256(hash_.Finish());
-  if (file.sha256() != part.sha256()) return absl::DataLossError(file.path() + " changed on its way");
+  if (file.sha256() != part.sha256())
+    return absl::DataLossError(file.path() + " changed on its way");
   if (std::fflush(open_.get()) != 0 || fsync(fileno(open_.get())) != 0) return CannotWrite();
   open_.reset();
   return absl::OkStatus();

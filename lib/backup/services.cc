@@ -70,7 +70,8 @@ class CheckpointService final : public v1::CheckpointService::Service {
       fs::copy_file(data_folder_ / name, root / name, error);
       if (error) return absl::ErrnoToStatus(error.value(), "cannot copy " + name);
     } else if (fs::exists(data_folder_ / name, error)) {
-      const absl::Status fixed = storage::Database::CheckpointFolder(data_folder_ / name, root / name);
+      const absl::Status fixed =
+          storage::Database::CheckpointFolder(data_folder_ / name, root / name);
       if (!absl::IsNotFound(fixed)) RETURN_IF_ERROR(fixed);
     }
     RETURN_IF_ERROR(Send(writer, {}));

@@ -7,8 +7,6 @@
 #include "absl/container/node_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "google/protobuf/descriptor.h"
 #include "grpcpp/support/server_interceptor.h"
 #include "lib/logging/logging.h"
 #include "lib/rpc/request_id.h"
@@ -112,23 +110,12 @@ class InterceptorFactory final : public experimental::ServerInterceptorFactoryIn
     absl::MutexLock lock(mutex_);
     auto found = methods_.find(method);
     if (found == methods_.end()) {
-      // A generic service is called by any name, and each label costs memory for good.
-      const std::string name(IsDefined(method, call) ? method : "unknown");
-      found = methods_.try_emplace(name, server_, name).first;
+      found = methods_.try_emplace(method, server_, std::string(method)).first;
     }
     return new Interceptor(found->second, activity_);
   }
 
  private:
-  static bool IsDefined(std::string_view method, const experimental::ServerRpcInfo* call) {
-    // To gRPC every generic call streams both ways.
-    if (call->type() != experimental::ServerRpcInfo::Type::BIDI_STREAMING) return true;
-    const auto* defined = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(
-        absl::StrReplaceAll(method, {{"/", "."}}));
-    return defined != nullptr &&
-           method == absl::StrCat(defined->service()->full_name(), "/", defined->name());
-  }
-
   const std::string server_;
   Activity& activity_;
   absl::Mutex mutex_;

@@ -104,8 +104,7 @@ class GuardedCredentials final : public grpc::ServerCredentials {
       if (Admits(*static_cast<const std::string*>(state), {metadata, count})) {
         done(call, nullptr, 0, nullptr, 0, GRPC_STATUS_OK, nullptr);
       } else {
-        done(call, nullptr, 0, nullptr, 0, GRPC_STATUS_UNAUTHENTICATED,
-             "this port serves only Codelore's own services, which share a secret");
+        done(call, nullptr, 0, nullptr, 0, GRPC_STATUS_UNAUTHENTICATED, kNoSecret);
       }
     };
     grpc_server_credentials_set_auth_metadata_processor(

@@ -16,6 +16,9 @@ class ServerCredentials;
 
 namespace codelore::rpc {
 
+// The message of a call that is refused for want of the secret.
+inline constexpr const char* kNoSecret = "this port is only for the services that share its secret";
+
 // Both fail with FAILED_PRECONDITION, naming the file, if one is unreadable or does not fit.
 
 // With a `secret`, calls that lack it end as UNAUTHENTICATED before any handler runs. Health checks

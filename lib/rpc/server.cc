@@ -16,11 +16,10 @@
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/support/server_interceptor.h"
-#include "lib/logging/logging.h"
 #include "lib/rpc/activity.h"
 #include "lib/rpc/credentials.h"
+#include "lib/rpc/current_call.h"
 #include "lib/rpc/limits.h"
-#include "lib/rpc/request_id.h"
 #include "lib/rpc/setup.h"
 #include "lib/status/macros.h"
 
@@ -32,14 +31,14 @@ namespace experimental = grpc::experimental;
 // A thread that finds this many others waiting for calls ends. With gRPC's default of two, nested
 // calls would start and end a thread for each question.
 constexpr int kMaxIdleThreads = 8;
+// A client that pings more often is cut off.
+constexpr int kMinPingMilliseconds = 1000;
 
-class RequestIdOfThread final : public grpc::Server::GlobalCallbacks {
+class CurrentCallSetter final : public grpc::Server::GlobalCallbacks {
  public:
-  void PreSynchronousRequest(grpc::ServerContext* context) override {
-    if (logging::Enabled(absl::LogSeverity::kError)) logging::SetRequestId(RequestIdOf(*context));
-  }
+  void PreSynchronousRequest(grpc::ServerContext* context) override { SetCurrentCall(context); }
   void PostSynchronousRequest(grpc::ServerContext* /*context*/) override {
-    logging::SetRequestId("");
+    SetCurrentCall(nullptr);
   }
 };
 
@@ -51,7 +50,7 @@ void InitializeGrpc() {
   static absl::once_flag once;
   absl::call_once(once, [] {
     grpc_init();
-    grpc::Server::SetGlobalCallbacks(new RequestIdOfThread);
+    grpc::Server::SetGlobalCallbacks(new CurrentCallSetter);
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   });
@@ -77,10 +76,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   interceptors.push_back(activity->MakeInterceptorFactory());
   builder.experimental().SetInterceptorCreators(std::move(interceptors));
   for (grpc::Service* service : options.services) builder.RegisterService(service);
-  if (options.generic != nullptr) builder.RegisterCallbackGenericService(options.generic);
-  if (options.max_handlers > 0) {
-    builder.SetResourceQuota(
-        grpc::ResourceQuota().SetMaxThreads(options.max_handlers + kMaxIdleThreads));
+  if (options.max_handlers > 0 || options.max_buffered_bytes > 0) {
+    grpc::ResourceQuota quota;
+    if (options.max_handlers > 0) quota.SetMaxThreads(options.max_handlers + kMaxIdleThreads);
+    if (options.max_buffered_bytes > 0) quota.Resize(options.max_buffered_bytes);
+    builder.SetResourceQuota(quota);
   }
   int port = 0;
   if (!options.address.empty()) {
@@ -89,7 +89,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
     // A second server on the port must fail, and not take half of the connections.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
-                               kKeepaliveMilliseconds / 2);
+                               kMinPingMilliseconds);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   }
 

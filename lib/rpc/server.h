@@ -2,6 +2,7 @@
 #ifndef CODELORE_LIB_RPC_SERVER_H_
 #define CODELORE_LIB_RPC_SERVER_H_
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,7 +13,6 @@
 #include "lib/rpc/tls.h"
 
 namespace grpc {
-class CallbackGenericService;
 class Channel;
 class Server;
 class Service;
@@ -23,8 +23,6 @@ namespace codelore::rpc {
 struct ServerOptions {
   // Not owned: they must outlive the server.
   std::vector<grpc::Service*> services;
-  // Takes the calls of all other methods. Not owned.
-  grpc::CallbackGenericService* generic = nullptr;
   // Full names such as "codelore.v1.GraphService", which health checks then report as serving.
   std::vector<std::string> health_names;
   // Such as "127.0.0.1:7422", where port 0 takes a free one, or "unix:/run/codelore.sock". With
@@ -36,6 +34,8 @@ struct ServerOptions {
   std::string secret;
   // How many blocking handlers may run at once; 0 is no limit. Past it: RESOURCE_EXHAUSTED.
   int max_handlers = 0;
+  // The memory for requests that are still arriving; 0 is no limit. Past it, calls are dropped.
+  size_t max_buffered_bytes = 0;
   // Its metrics are codelore_NAME_calls_total, codelore_NAME_seconds and codelore_NAME_in_flight.
   std::string name = "rpc";
 };

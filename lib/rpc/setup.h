@@ -8,9 +8,6 @@ class ChannelArguments;
 
 namespace codelore::rpc {
 
-// How often a channel pings a silent server, and how long it waits for the answer.
-inline constexpr int kKeepaliveMilliseconds = 10'000;
-
 // Call it before making a server, a channel or credentials.
 void InitializeGrpc();
 

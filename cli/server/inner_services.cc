@@ -1,0 +1,113 @@
+#include "cli/server/inner_services.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/time/clock.h"
+#include "cli/host/data_folder.h"
+#include "cli/host/graph_services.h"
+#include "grpcpp/impl/service_type.h"
+#include "lib/backup/services.h"
+#include "lib/rpc/server.h"
+#include "lib/status/macros.h"
+#include "services/graph/repositories/removal_service.h"
+#include "services/ingest/hosting/hosting.h"
+#include "services/knowledge/knowledge_service.h"
+
+namespace codelore::cli {
+namespace {
+
+// The front door lets in far fewer calls. This is for many front doors, and for calls that pile up
+// behind a stalled disk.
+constexpr int kMaxHandlers = 2048;
+
+class Services final : public InnerServices {
+ public:
+  ~Services() override { Drain(absl::Now()); }
+
+  absl::Status StartKnowledge(const ServerSettings& settings, Peers& peers) {
+    knowledge_ = knowledge::MakeKnowledgeService(settings.data_folder / kKnowledgeName);
+    knowledge_checkpoints_ = backup::MakeCheckpointService(settings.data_folder, {kKnowledgeName});
+    ASSIGN_OR_RETURN(
+        knowledge_server_,
+        Serve(kKnowledge, {knowledge_.get(), knowledge_checkpoints_.get()}, settings, peers));
+    return absl::OkStatus();
+  }
+
+  absl::Status StartGraph(const ServerSettings& settings, Peers& peers) {
+    ASSIGN_OR_RETURN(auto backend, graph::Backend::Open(settings.data_folder / kStoreName, nullptr,
+                                                        settings.cache_bytes));
+    graph_ = std::make_unique<GraphServices>(std::move(backend), settings.data_folder,
+                                             peers.Of(kKnowledge), /*long_lived=*/true);
+    ASSIGN_OR_RETURN(registry_, graph::Registry::Open(settings.registry));
+    removal_ = graph::MakeRemovalService(graph_->store(), graph_->vectors(), peers.Of(kKnowledge));
+    graph_checkpoints_ =
+        backup::MakeCheckpointService(settings.data_folder, {kCatalogName, kStoreName});
+    std::vector<grpc::Service*> services = graph_->services();
+    for (grpc::Service* service : registry_->services()) services.push_back(service);
+    services.insert(services.end(), {removal_.get(), graph_checkpoints_.get()});
+    ASSIGN_OR_RETURN(graph_server_, Serve(kGraph, std::move(services), settings, peers));
+    return absl::OkStatus();
+  }
+
+  absl::Status StartIngest(const ServerSettings& settings, Peers& peers) {
+    ASSIGN_OR_RETURN(hosting_, ingest::Hosting::Start(peers.Of(kGraph), settings.hosting));
+    ASSIGN_OR_RETURN(ingest_server_, Serve(kIngest, hosting_->services(), settings, peers));
+    return absl::OkStatus();
+  }
+
+  int port() const override { return listener_ != nullptr ? listener_->port() : 0; }
+
+  void SetServing(bool serving) override {
+    if (listener_ != nullptr) listener_->SetServing(serving);
+  }
+
+  void Drain(absl::Time deadline) override {
+    if (ingest_server_ != nullptr) ingest_server_->Shutdown(deadline - absl::Now());
+    if (hosting_ != nullptr) hosting_->Stop();
+    if (graph_server_ != nullptr) graph_server_->Shutdown(deadline - absl::Now());
+    if (knowledge_server_ != nullptr) knowledge_server_->Shutdown(deadline - absl::Now());
+  }
+
+ private:
+  absl::StatusOr<std::unique_ptr<rpc::Server>> Serve(const std::string& name,
+                                                     std::vector<grpc::Service*> services,
+                                                     const ServerSettings& settings, Peers& peers) {
+    rpc::ServerOptions options = {.services = std::move(services), .max_handlers = kMaxHandlers};
+    if (settings.service == name) {
+      options.address = settings.inner.address.ToString();
+      options.tls = settings.inner.tls;
+      options.secret = settings.inner.secret;
+    }
+    ASSIGN_OR_RETURN(std::unique_ptr<rpc::Server> server, rpc::Server::Start(options));
+    if (settings.service == name) listener_ = server.get();
+    peers.Add(name, server->InProcessChannel());
+    return server;
+  }
+
+  // Destroyed in the opposite order, so each ends before what it uses.
+  std::unique_ptr<grpc::Service> knowledge_;
+  std::unique_ptr<grpc::Service> knowledge_checkpoints_;
+  std::unique_ptr<rpc::Server> knowledge_server_;
+  std::unique_ptr<GraphServices> graph_;
+  std::unique_ptr<graph::Registry> registry_;
+  std::unique_ptr<grpc::Service> removal_;
+  std::unique_ptr<grpc::Service> graph_checkpoints_;
+  std::unique_ptr<rpc::Server> graph_server_;
+  std::unique_ptr<ingest::Hosting> hosting_;
+  std::unique_ptr<rpc::Server> ingest_server_;
+  rpc::Server* listener_ = nullptr;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<InnerServices>> InnerServices::Start(const ServerSettings& settings,
+                                                                    Peers& peers) {
+  auto services = std::make_unique<Services>();
+  if (settings.Runs(kKnowledge)) RETURN_IF_ERROR(services->StartKnowledge(settings, peers));
+  if (settings.Runs(kGraph)) RETURN_IF_ERROR(services->StartGraph(settings, peers));
+  if (settings.Runs(kIngest)) RETURN_IF_ERROR(services->StartIngest(settings, peers));
+  return services;
+}
+
+}  // namespace codelore::cli
