@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "cli/host/data_folder.h"
+#include "cli/remote/server.h"
 #include "lib/settings/config_file.h"
 #include "lib/settings/settings.h"
 #include "lib/status/macros.h"
@@ -36,7 +37,7 @@ std::vector<Option> SettingOptions() {
 std::vector<Option> CommonOptions() {
   std::vector<Option> options = {
       {"C", Kind::kValue, "DIR", "Work on the project that DIR is in"},
-      {"repo", Kind::kValue, "NAME", "Ask about a configured project instead"},
+      {"repo", Kind::kValue, "NAME", "Ask about a configured project, or a server's repository"},
       {"rev", Kind::kValue, "REV", "Ask about a git revision or a mark"},
       {"at", Kind::kValue, "TIME",
        "Ask about the branch as it stood then: 2026-03-01, 2026-03-01T14:30+01:00 (UTC without a "
@@ -46,6 +47,7 @@ std::vector<Option> CommonOptions() {
       {"local", Kind::kFlag, "", "Keep the data in the project's .codelore/"},
       {"no-daemon", Kind::kFlag, "", "Start no background process"},
   };
+  for (Option& option : ServerOptions()) options.push_back(std::move(option));
   for (Option& option : SettingOptions()) options.push_back(std::move(option));
   return options;
 }

@@ -25,7 +25,7 @@ namespace {
 constexpr int kMostDots = 4000;
 constexpr size_t kMostProblems = 10;
 // Read and checked by the features that they configure.
-constexpr std::string_view kTablesOfOthers[] = {"affected", "knowledge", "models"};
+constexpr std::string_view kTablesOfOthers[] = {"affected", "knowledge", "models", "server"};
 
 SettingValue ValueOf(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
@@ -48,20 +48,6 @@ SettingValue ValueOf(const toml::node& node) {
     return table;
   }
   return std::monostate();
-}
-
-absl::StatusOr<v1::Settings> ReadUserConfig() {
-  const std::string path = UserConfigPath();
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    if (errno == ENOENT || errno == ENOTDIR) return v1::Settings();
-    return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", ToValidUtf8(path)));
-  }
-  std::string bytes(kLargestConfigSize + 1, '\0');
-  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
-  ParsedConfig config = ParseConfig(std::move(bytes), path);
-  if (config.problems.empty()) return std::move(config.settings);
-  return absl::InvalidArgumentError(absl::StrJoin(config.problems, "\n"));
 }
 
 }  // namespace
@@ -105,10 +91,24 @@ std::string UserConfigPath() {
   return home == nullptr ? "" : absl::StrCat(home, "/.config/codelore/config.toml");
 }
 
+absl::StatusOr<ParsedConfig> LoadUserConfig() {
+  const std::string path = UserConfigPath();
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    if (errno == ENOENT || errno == ENOTDIR) return ParsedConfig();
+    return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", ToValidUtf8(path)));
+  }
+  std::string bytes(kLargestConfigSize + 1, '\0');
+  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+  ParsedConfig config = ParseConfig(std::move(bytes), path);
+  if (config.problems.empty()) return config;
+  return absl::InvalidArgumentError(absl::StrJoin(config.problems, "\n"));
+}
+
 absl::StatusOr<v1::Settings> LoadUserSettings() {
-  ASSIGN_OR_RETURN(v1::Settings config, ReadUserConfig());
+  ASSIGN_OR_RETURN(ParsedConfig config, LoadUserConfig());
   ASSIGN_OR_RETURN(const v1::Settings variables, SettingsFromEnvironment());
-  return OverlaySettings(variables, std::move(config));
+  return OverlaySettings(variables, std::move(config.settings));
 }
 
 }  // namespace codelore

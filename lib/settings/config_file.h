@@ -32,6 +32,9 @@ ParsedConfig ParseConfig(std::string bytes, std::string_view file_name);
 // $XDG_CONFIG_HOME/codelore/config.toml, by default under ~/.config. Empty if there is no home.
 std::string UserConfigPath();
 
+// It may be missing; any problem in it is an INVALID_ARGUMENT.
+absl::StatusOr<ParsedConfig> LoadUserConfig();
+
 // The CODELORE_* variables over the user's config, without defaults. The config may be missing;
 // any problem in it is an INVALID_ARGUMENT.
 absl::StatusOr<v1::Settings> LoadUserSettings();

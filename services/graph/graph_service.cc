@@ -1,7 +1,7 @@
 #include "services/graph/graph_service.h"
 
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/call_scope.h"
-#include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
 #include "proto/v1/graph.grpc.pb.h"
@@ -68,7 +68,7 @@ class GraphService final : public v1::GraphService::Service {
  private:
   absl::StatusOr<std::shared_ptr<const Snapshot>> Open(const v1::RequestContext& context,
                                                        std::string_view snapshot) {
-    RETURN_IF_ERROR(rpc::CheckAccess(context, v1::ACCESS_READ));
+    RETURN_IF_ERROR(privacy::CheckRead(context, snapshot));
     return snapshots_.Open(context.repository(), snapshot);
   }
 

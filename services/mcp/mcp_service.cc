@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/time/clock.h"
 #include "lib/metrics/metrics.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
@@ -18,21 +19,21 @@
 namespace codelore::mcp {
 namespace {
 
-void Count(const Tool& tool, const ToolResult& result) {
+void Count(const Tool& tool, const ToolResult& result, size_t tokens, absl::Duration time) {
   const std::string name(tool.name);
   metrics::Counter("codelore_tool_calls_total", "Tool calls, by their status.",
                    {{"tool", name}, {"code", absl::StatusCodeToString(result.code)}})
       .Add();
   metrics::Counter("codelore_tool_tokens_total", "Estimated tokens in answers.", {{"tool", name}})
-      .Add(EstimateTokens(result.text));
+      .Add(tokens);
+  metrics::Timer("codelore_tool_seconds", "Time to answer a tool call.", {{"tool", name}})
+      .Observe(time);
 }
 
 class McpService final : public v1::McpService::Service {
  public:
-  McpService(std::shared_ptr<grpc::Channel> ingest, std::shared_ptr<grpc::Channel> graph,
-             std::shared_ptr<grpc::Channel> knowledge, std::filesystem::path projects_file)
-      : projects_(std::move(projects_file)),
-        backends_{std::move(ingest), std::move(graph), &projects_, std::move(knowledge)} {}
+  McpService(Backends backends, std::unique_ptr<Projects> projects)
+      : projects_(std::move(projects)), backends_(std::move(backends)) {}
 
   grpc::Status ListTools(grpc::ServerContext* /*context*/, const v1::ListToolsRequest* request,
                          v1::ListToolsResponse* response) override {
@@ -54,17 +55,26 @@ class McpService final : public v1::McpService::Service {
     ASSIGN_OR_RETURN(const Tool* tool, FindTool(request.tool()));
     const Caller caller = {.rights = request.context().rights(),
                            .worktree = request.worktree(),
-                           .wait_ms = request.wait_ms()};
+                           .wait_ms = request.wait_ms(),
+                           .repository = request.context().repository(),
+                           .clone = request.clone()};
+    const absl::Time start = absl::Now();
     ToolResult result = RunTool(*tool, request.arguments(), backends_, caller, scope,
                                 request.with_data() ? Form::kTextAndData : Form::kText);
-    Count(*tool, result);
+    v1::CallToolResponse response;
+    if (result.question.has_value()) {
+      *response.mutable_question() = *result.question;
+      return response;
+    }
+    response.set_tokens(EstimateTokens(result.text));
+    Count(*tool, result, response.tokens(), absl::Now() - start);
     // A service that is shutting down cancels its calls; its successor can answer.
     if (result.code == absl::StatusCode::kUnavailable ||
         result.code == absl::StatusCode::kCancelled) {
       return absl::UnavailableError(result.text);
     }
-    ReportUsage(tool->name, result, backends_, caller, scope);
-    v1::CallToolResponse response;
+    if (!request.uncounted()) ReportUsage(tool->name, result, backends_, caller, scope);
+    response.set_repository(std::move(result.repository));
     response.set_text(std::move(result.text));
     response.set_error_code(static_cast<int>(result.code));
     response.set_cursor(std::move(result.cursor));
@@ -73,7 +83,7 @@ class McpService final : public v1::McpService::Service {
     return response;
   }
 
-  Projects projects_;
+  const std::unique_ptr<Projects> projects_;
   const Backends backends_;
 };
 
@@ -83,8 +93,19 @@ std::unique_ptr<grpc::Service> MakeMcpService(std::shared_ptr<grpc::Channel> ing
                                               std::shared_ptr<grpc::Channel> graph,
                                               std::shared_ptr<grpc::Channel> knowledge,
                                               std::filesystem::path projects_file) {
-  return std::make_unique<McpService>(std::move(ingest), std::move(graph), std::move(knowledge),
-                                      std::move(projects_file));
+  auto projects = std::make_unique<Projects>(std::move(projects_file));
+  Backends backends = {std::move(ingest), std::move(graph), projects.get(), std::move(knowledge)};
+  return std::make_unique<McpService>(std::move(backends), std::move(projects));
+}
+
+std::unique_ptr<grpc::Service> MakeServerMcpService(std::shared_ptr<grpc::Channel> ingest,
+                                                    std::shared_ptr<grpc::Channel> graph,
+                                                    std::shared_ptr<grpc::Channel> knowledge) {
+  return std::make_unique<McpService>(Backends{.ingest = std::move(ingest),
+                                               .graph = std::move(graph),
+                                               .knowledge = std::move(knowledge),
+                                               .place = Place::kServer},
+                                      /*projects=*/nullptr);
 }
 
 }  // namespace codelore::mcp

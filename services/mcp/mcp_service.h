@@ -20,6 +20,11 @@ std::unique_ptr<grpc::Service> MakeMcpService(std::shared_ptr<grpc::Channel> ing
                                               std::shared_ptr<grpc::Channel> knowledge,
                                               std::filesystem::path projects_file);
 
+// The same for a team server. No call can make it read or write a file.
+std::unique_ptr<grpc::Service> MakeServerMcpService(std::shared_ptr<grpc::Channel> ingest,
+                                                    std::shared_ptr<grpc::Channel> graph,
+                                                    std::shared_ptr<grpc::Channel> knowledge);
+
 }  // namespace codelore::mcp
 
 #endif  // CODELORE_SERVICES_MCP_MCP_SERVICE_H_

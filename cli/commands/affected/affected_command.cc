@@ -163,11 +163,12 @@ absl::StatusOr<v1::AffectedTestsResponse> Ask(Client& client, v1::AffectedTestsR
     ASSIGN_OR_RETURN(const v1::ResolveRequest where, call.WorktreeRequest());
     *request.mutable_context() = where.context();
     *request.mutable_worktree() = where.worktree();
+    *request.mutable_clone() = call.caller().clone;
     using Stub = v1::CiService::Stub;
     Stub ci(call.backends().graph);
     ASSIGN_OR_RETURN(response, rpc::Call(call.scope(), ci, &Stub::AffectedTests, request,
                                          rpc::kIndexingTimeout));
-    return absl::OkStatus();
+    return response.has_question() ? call.AskClone(response.question()) : absl::OkStatus();
   }));
   return response;
 }

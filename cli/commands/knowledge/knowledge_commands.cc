@@ -193,6 +193,7 @@ absl::Status RunAndPrint(Client& client, const mcp::Json& arguments, bool as_jso
     result = mcp::RunTool(mcp::PersonalKnowledgeTool(), mcp::DumpJson(arguments), call.backends(),
                           call.caller(), call.scope(),
                           as_json ? mcp::Form::kTextAndData : mcp::Form::kText);
+    if (result.question.has_value()) return call.AskClone(*result.question);
     return absl::Status(result.code, result.text);
   }));
   return PrintLine(as_json ? result.data : result.text);

@@ -1,10 +1,12 @@
 #include <memory>
 #include <string>
 
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/call_scope.h"
 #include "lib/rpc/status.h"
 #include "proto/v1/snapshot.grpc.pb.h"
 #include "services/graph/backend/object_requests.h"
+#include "services/graph/backend/private_requests.h"
 #include "services/graph/backend/services.h"
 #include "services/graph/catalog/ref_catalog.h"
 #include "services/graph/store/snapshot_writer.h"
@@ -41,6 +43,9 @@ class SnapshotService final : public v1::SnapshotService::Service {
                          grpc::ServerWriter<v1::ListFilesResponse>* stream) override {
     const auto repository = Authorize(store_, request->context(), v1::ACCESS_READ);
     if (!repository.ok()) return rpc::ToGrpc(repository.status());
+    const absl::Status own =
+        privacy::CheckSnapshot(request->context().rights(), request->snapshot());
+    if (!own.ok()) return rpc::ToGrpc(own);
     return rpc::ToGrpc(graph::ListFiles(**repository, request->snapshot(),
                                         [&](const auto& batch) { return Send(*stream, batch); }));
   }
@@ -63,7 +68,7 @@ class SnapshotService final : public v1::SnapshotService::Service {
 
   grpc::Status ListRefs(grpc::ServerContext*, const v1::ListRefsRequest* request,
                         v1::ListRefsResponse* response) override {
-    return ServeRefs(*request, v1::ACCESS_READ, response, &RefCatalog::List);
+    return Serve(*request, v1::ACCESS_READ, response, ListVisibleRefs);
   }
 
   grpc::Status DropRefs(grpc::ServerContext*, const v1::DropRefsRequest* request,
@@ -80,14 +85,16 @@ class SnapshotService final : public v1::SnapshotService::Service {
 
   grpc::Status ServeRefs(const auto& request, v1::Access needed, auto* response, auto method) {
     return Serve(request, needed, response, [&](Repository& repository, const auto&) {
-      return (RefCatalog(&repository).*method)(request);
+      const absl::Status own = CheckPrivacy(request);
+      return own.ok() ? (RefCatalog(&repository).*method)(request) : own;
     });
   }
 
   static absl::StatusOr<v1::PinSnapshotResponse> Pin(Repository& repository,
                                                      const v1::PinSnapshotRequest& request) {
-    ASSIGN_OR_RETURN(const bool is_stored, repository.manifests.Hold(request.snapshot()));
     v1::PinSnapshotResponse response;
+    if (!privacy::MaySee(request.context().rights(), request.snapshot())) return response;
+    ASSIGN_OR_RETURN(const bool is_stored, repository.manifests.Hold(request.snapshot()));
     response.set_stored(is_stored);
     return response;
   }
@@ -98,6 +105,7 @@ class SnapshotService final : public v1::SnapshotService::Service {
     if (!stream.Read(&request)) return absl::InvalidArgumentError("the stream has no message");
     ASSIGN_OR_RETURN(Repository * repository,
                      Authorize(store_, request.context(), v1::ACCESS_WRITE));
+    RETURN_IF_ERROR(CheckPrivacy(request));
     ASSIGN_OR_RETURN(const auto writer,
                      SnapshotWriter::Begin(repository, request.snapshot(), request.parent()));
     do {

@@ -1,6 +1,6 @@
 #include "services/graph/inventory/inventory_service.h"
 
-#include "lib/rpc/rights.h"
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/status.h"
 #include "proto/v1/inventory.grpc.pb.h"
 #include "services/graph/inventory/categories.h"
@@ -35,7 +35,7 @@ class InventoryService final : public v1::InventoryService::Service {
  private:
   template <typename Request, typename Response, typename Answer>
   grpc::Status Serve(const Request& request, Response* response, Answer answer) {
-    const absl::Status allowed = rpc::CheckAccess(request.context(), v1::ACCESS_READ);
+    const absl::Status allowed = privacy::CheckRead(request.context(), request.snapshot());
     if (!allowed.ok()) return rpc::ToGrpc(allowed);
     const auto snapshot = snapshots_.Open(request.context().repository(), request.snapshot());
     if (!snapshot.ok()) return rpc::ToGrpc(snapshot.status());

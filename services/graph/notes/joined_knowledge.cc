@@ -5,7 +5,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "lib/privacy/team.h"
 #include "lib/rpc/client.h"
+#include "lib/rpc/rights.h"
 #include "lib/status/macros.h"
 #include "proto/v1/knowledge.grpc.pb.h"
 
@@ -64,11 +66,12 @@ absl::Status JoinToCode(const rpc::CallScope& scope, Linker& linker, KnowledgeGr
 
 absl::StatusOr<std::shared_ptr<const JoinedKnowledge::LinkedMentions>>
 JoinedKnowledge::LinkMentions(const rpc::CallScope& scope, const v1::FindNotesRequest& request,
-                              Linker& linker) {
-  const std::string key = KeyFor(request.context(), request.moment());
+                              std::string_view owner, Linker& linker) {
+  const std::string key = absl::StrCat(owner, " ", KeyFor(request.context(), request.moment()));
   std::shared_ptr<const LinkedMentions> last = mentions_.Find(key);
   v1::FindMentionsRequest asked;
   *asked.mutable_context() = request.context();
+  asked.mutable_context()->set_repository(owner);
   *asked.mutable_moment() = request.moment();
   asked.set_all(true);
   if (last != nullptr) asked.set_unless_version(last->mentions->version());
@@ -93,30 +96,50 @@ JoinedKnowledge::LinkMentions(const rpc::CallScope& scope, const v1::FindNotesRe
   return linked;
 }
 
-absl::StatusOr<v1::FindNotesResponse> JoinedKnowledge::FindNotes(
-    const rpc::CallScope& scope, const v1::FindNotesRequest& request) {
-  ASSIGN_OR_RETURN(Linker linker,
-                   Linker::Open(memory_, request.context().repository(), request.snapshot()));
-  ASSIGN_OR_RETURN(const auto linked, LinkMentions(scope, request, linker));
-  if (!linked->mentions->more()) return RelevantNotes(linker.snapshot(), linked->notes, request);
+absl::Status JoinedKnowledge::Gather(const rpc::CallScope& scope,
+                                     const v1::FindNotesRequest& request, std::string_view owner,
+                                     Linker& linker, Gathered& gathered) {
+  ASSIGN_OR_RETURN(const auto linked, LinkMentions(scope, request, owner, linker));
+  gathered.mentions.push_back(linked->mentions);
+  gathered.notes.insert(gathered.notes.end(), linked->notes.begin(), linked->notes.end());
+  if (!linked->mentions->more()) return absl::OkStatus();
 
   // Notes too old to be among those are found by the present names alone.
   v1::FindMentionsRequest asked;
   *asked.mutable_context() = request.context();
+  asked.mutable_context()->set_repository(owner);
   *asked.mutable_moment() = request.moment();
   *asked.mutable_names() = request.paths();
   for (const NodeId id : request.nodes()) {
     if (const auto node = linker.snapshot().FindNode(id)) asked.add_names(node->name());
   }
   Stub stub(knowledge_);
-  ASSIGN_OR_RETURN(auto older, rpc::Call(scope, stub, &Stub::FindMentions, asked));
-  std::vector<Note> notes = linked->notes;
+  const auto older = std::make_shared<v1::FindMentionsResponse>();
+  ASSIGN_OR_RETURN(*older, rpc::Call(scope, stub, &Stub::FindMentions, asked));
   absl::flat_hash_set<std::string_view> seen;
-  for (const Note& note : notes) seen.insert(note.item->id());
-  google::protobuf::erase_if(*older.mutable_items(),
+  for (const Note& note : gathered.notes) seen.insert(note.item->id());
+  google::protobuf::erase_if(*older->mutable_items(),
                              [&](const auto& item) { return seen.contains(item.id()); });
-  RETURN_IF_ERROR(AddNotes(scope, older, linker, notes));
-  return RelevantNotes(linker.snapshot(), notes, request);
+  gathered.mentions.push_back(older);
+  return AddNotes(scope, *older, linker, gathered.notes);
+}
+
+absl::StatusOr<v1::FindNotesResponse> JoinedKnowledge::FindNotes(
+    const rpc::CallScope& scope, const v1::FindNotesRequest& request) {
+  const std::string& repository = request.context().repository();
+  ASSIGN_OR_RETURN(Linker linker, Linker::Open(memory_, repository, request.snapshot()));
+  const bool with_team =
+      request.with_team() &&
+      rpc::CheckAccess(request.context().rights(), privacy::kTeam, v1::ACCESS_READ).ok();
+  if (!with_team) {
+    // The usual case needs no copy of the notes.
+    ASSIGN_OR_RETURN(const auto linked, LinkMentions(scope, request, repository, linker));
+    if (!linked->mentions->more()) return RelevantNotes(linker.snapshot(), linked->notes, request);
+  }
+  Gathered gathered;
+  RETURN_IF_ERROR(Gather(scope, request, repository, linker, gathered));
+  if (with_team) RETURN_IF_ERROR(Gather(scope, request, privacy::kTeam, linker, gathered));
+  return RelevantNotes(linker.snapshot(), gathered.notes, request);
 }
 
 absl::StatusOr<std::shared_ptr<const KnowledgeGraph>> JoinedKnowledge::Load(

@@ -39,6 +39,12 @@ class JoinedKnowledge final : public KnowledgeSource {
     std::vector<Note> notes;
   };
 
+  struct Gathered {
+    std::vector<Note> notes;
+    // What they point into.
+    std::vector<std::shared_ptr<const v1::FindMentionsResponse>> mentions;
+  };
+
   struct LoadedGraph {
     std::string version;
     std::string snapshot;
@@ -46,7 +52,11 @@ class JoinedKnowledge final : public KnowledgeSource {
   };
 
   absl::StatusOr<std::shared_ptr<const LinkedMentions>> LinkMentions(
-      const rpc::CallScope& scope, const v1::FindNotesRequest& request, Linker& linker);
+      const rpc::CallScope& scope, const v1::FindNotesRequest& request, std::string_view owner,
+      Linker& linker);
+  // Adds the notes of `owner`, which is the request's repository or the team.
+  absl::Status Gather(const rpc::CallScope& scope, const v1::FindNotesRequest& request,
+                      std::string_view owner, Linker& linker, Gathered& gathered);
 
   LinkerMemory& memory_;
   const std::shared_ptr<grpc::Channel> knowledge_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "lib/privacy/privacy.h"
 #include "lib/status/macros.h"
 #include "services/graph/history/comparison.h"
 #include "services/graph/notes/mention.h"
@@ -68,6 +69,8 @@ absl::StatusOr<std::vector<v1::CodeLink>> Linker::Link(const v1::KnowledgeItem& 
 
 absl::StatusOr<std::vector<v1::CodeLink>> Linker::Link(std::string_view origin,
                                                        std::string_view mention) {
+  // Anchors are shared, so none is read from a private snapshot, and none adopted in one.
+  if (privacy::IsPrivate(origin)) origin = "";
   ASSIGN_OR_RETURN(const auto known, memory_->anchors.Find(repository_, origin, mention));
   std::vector<v1::CodeLink> links;
   // A note that is older than its code goes by the name for as long as something has it.
@@ -84,7 +87,7 @@ absl::StatusOr<std::vector<v1::CodeLink>> Linker::Link(std::string_view origin,
     const bool replaces = !links.empty();
     links.clear();
     for (const Node node : nodes) links.emplace_back(LinkTo(node)).set_changed(replaces);
-    if (known->anchors().empty()) {
+    if (known->anchors().empty() && !privacy::IsPrivate(id_)) {
       RETURN_IF_ERROR(memory_->anchors.Adopt(repository_, origin, mention, id_, nodes));
     }
   }

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
@@ -25,7 +26,7 @@ class NotesService final : public v1::NotesService::Service, public Notes {
 
   grpc::Status FindNotes(grpc::ServerContext* call, const v1::FindNotesRequest* request,
                          v1::FindNotesResponse* response) override {
-    const absl::Status allowed = rpc::CheckAccess(request->context(), v1::ACCESS_READ);
+    const absl::Status allowed = privacy::CheckRead(request->context(), request->snapshot());
     if (!allowed.ok()) return rpc::ToGrpc(allowed);
     return rpc::Reply(joined_.FindNotes(rpc::CallScope(call), *request), response);
   }
@@ -38,6 +39,7 @@ class NotesService final : public v1::NotesService::Service, public Notes {
  private:
   absl::StatusOr<Linker> Open(const auto& request, v1::Access needed) {
     RETURN_IF_ERROR(rpc::CheckAccess(request.context(), needed));
+    RETURN_IF_ERROR(privacy::CheckSnapshot(request.context().rights(), request.snapshot()));
     return Linker::Open(memory_, request.context().repository(), request.snapshot());
   }
 

@@ -1,7 +1,7 @@
 #include "services/graph/selection/selection_service.h"
 
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/call_scope.h"
-#include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
 #include "proto/v1/selection.grpc.pb.h"
@@ -22,7 +22,8 @@ class SelectionService final : public v1::SelectionService::Service {
  private:
   absl::StatusOr<v1::Selection> Select(const v1::SelectTestsRequest& request,
                                        const rpc::CallScope& call) {
-    RETURN_IF_ERROR(rpc::CheckAccess(request.context(), v1::ACCESS_READ));
+    RETURN_IF_ERROR(privacy::CheckRead(request.context(), request.snapshot()));
+    RETURN_IF_ERROR(privacy::CheckSnapshot(request.context().rights(), request.base_snapshot()));
     const std::string& repository = request.context().repository();
     ASSIGN_OR_RETURN(const auto snapshot, snapshots_.Open(repository, request.snapshot()));
     std::shared_ptr<const Snapshot> base;

@@ -10,6 +10,7 @@
 
 #include "absl/log/log.h"
 #include "absl/synchronization/mutex.h"
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
 #include "proto/v1/usage.grpc.pb.h"
@@ -72,7 +73,7 @@ class UsageService final : public v1::UsageService::Service {
 
  private:
   absl::Status Enqueue(const v1::RecordUsageRequest& call) {
-    RETURN_IF_ERROR(rpc::CheckAccess(call.context(), v1::ACCESS_READ));
+    RETURN_IF_ERROR(privacy::CheckRead(call.context(), call.snapshot()));
     if (call.tool().empty() || call.tool().size() > kMaxToolBytes ||
         call.cited_paths_size() > kMaxCitedPaths) {
       return absl::InvalidArgumentError(absl::StrCat("a call needs a tool of 1 to ", kMaxToolBytes,

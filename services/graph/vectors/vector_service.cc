@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "lib/embedding/models.h"
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/call_scope.h"
-#include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
 #include "proto/v1/vectors.grpc.pb.h"
@@ -40,7 +40,7 @@ class VectorService final : public Vectors, public v1::VectorService::Service {
 
  private:
   absl::StatusOr<VectorMaker::Job> JobOf(const auto& request) {
-    RETURN_IF_ERROR(rpc::CheckAccess(request.context(), v1::ACCESS_READ));
+    RETURN_IF_ERROR(privacy::CheckRead(request.context(), request.snapshot()));
     VectorMaker::Job job = {request.context().repository()};
     ASSIGN_OR_RETURN(job.snapshot, snapshots_.Open(job.repository, request.snapshot()));
     return job;

@@ -2,7 +2,11 @@
 #ifndef CODELORE_SERVICES_INGEST_CHANGES_CHANGE_SERVICE_H_
 #define CODELORE_SERVICES_INGEST_CHANGES_CHANGE_SERVICE_H_
 
+#include <functional>
 #include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
 
 namespace grpc {
 class Service;
@@ -10,7 +14,14 @@ class Service;
 
 namespace codelore::ingest {
 
-std::unique_ptr<grpc::Service> MakeChangeService();
+class GitRepository;
+
+// Takes a repository's id.
+using MirrorOpener =
+    std::function<absl::StatusOr<std::unique_ptr<GitRepository>>(const std::string&)>;
+
+// With `open_mirror` it is a team server's, and opens no folder that a request names.
+std::unique_ptr<grpc::Service> MakeChangeService(MirrorOpener open_mirror = nullptr);
 
 }  // namespace codelore::ingest
 

@@ -96,7 +96,10 @@ absl::Status FileLoader::PrepareFile(FileChange& change, Batch& batch) {
   ASSIGN_OR_RETURN(FileContent content, read_(change.path, *change.entry));
   change.entry = content.entry;
   if (!change.entry || change.entry->refusal != Refusal::kNone) return absl::OkStatus();
-  const absl::Status added = AddText(change.path, *change.entry, std::move(content.bytes), batch);
+  const absl::Status added =
+      content.skip_reason.empty()
+          ? AddText(change.path, *change.entry, std::move(content.bytes), batch)
+          : absl::InvalidArgumentError(content.skip_reason);
   if (!added.ok()) {
     const absl::MutexLock lock(mutex_);
     skip_reasons_[change.path] = added.message();

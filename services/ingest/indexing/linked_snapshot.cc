@@ -93,7 +93,7 @@ absl::StatusOr<size_t> LinkedSnapshot::Advance(const std::vector<FileChange>& ch
                                                FileLoader& loader, const SnapshotStore& store,
                                                Progress& progress) {
   Manifest next = manifest_.With(changes);
-  std::string next_id = next.SnapshotId();
+  std::string next_id = store.IdOf(next.SnapshotId());
   if (next_id == id_) return 0;
   size_t linked = 0;
   RETURN_IF_ERROR(store.PutSnapshot(next_id, id_, [&](SnapshotStore::Send send) -> absl::Status {

@@ -25,7 +25,7 @@ class LinkedSnapshot {
 
   // Links changes that `loader` has prepared, and publishes the result as a layer over this
   // snapshot, or as a base if it has no id. Becomes the result, and returns how many files it
-  // linked. After a failure it must be discarded.
+  // linked. After a failure it must be discarded. If `store` is someone's own, so is the result.
   absl::StatusOr<size_t> Advance(const std::vector<FileChange>& changes, FileLoader& loader,
                                  const SnapshotStore& store, Progress& progress);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/client.h"
 #include "lib/rpc/rights.h"
 #include "lib/status/macros.h"
@@ -29,16 +30,32 @@ SnapshotStore SnapshotStore::For(std::string repository) const {
   return store;
 }
 
+SnapshotStore SnapshotStore::As(std::string principal) const {
+  SnapshotStore store = *this;
+  store.principal_ = std::move(principal);
+  return store;
+}
+
+std::string SnapshotStore::IdOf(std::string shared_id) const {
+  return principal_.empty() ? std::move(shared_id) : privacy::PrivateId(principal_, shared_id);
+}
+
+v1::RequestContext SnapshotStore::Context() const {
+  v1::RequestContext context = rpc::OwnerContext(repository_);
+  if (!principal_.empty()) context.mutable_rights()->set_principal(principal_);
+  return context;
+}
+
 template <typename Request>
 Request SnapshotStore::NewRequest() const {
   Request request;
-  *request.mutable_context() = rpc::OwnerContext(repository_);
+  *request.mutable_context() = Context();
   return request;
 }
 
 absl::Status SnapshotStore::PutObjects(v1::PutObjectsRequest request) const {
   if (request.objects().empty()) return absl::OkStatus();
-  *request.mutable_context() = rpc::OwnerContext(repository_);
+  *request.mutable_context() = Context();
   return connection_->Call(&Stub::PutObjects, request).status();
 }
 
@@ -75,7 +92,7 @@ absl::Status SnapshotStore::PutSnapshot(const std::string& snapshot, const std::
                                         absl::FunctionRef<absl::Status(Send)> produce) const {
   const auto stream = [&](const auto& write) {
     return produce([&](v1::PutSnapshotRequest& request) {
-      *request.mutable_context() = rpc::OwnerContext(repository_);
+      *request.mutable_context() = Context();
       request.set_snapshot(snapshot);
       request.set_parent(parent);
       return write(request);

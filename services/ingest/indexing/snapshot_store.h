@@ -31,6 +31,10 @@ class SnapshotStore {
   explicit SnapshotStore(const std::shared_ptr<grpc::Channel>& graph);
 
   SnapshotStore For(std::string repository) const;
+  // For one person's private snapshots, which only calls in that name can reach.
+  SnapshotStore As(std::string principal) const;
+  // The id under which this handle stores the snapshot of a manifest's id.
+  std::string IdOf(std::string shared_id) const;
 
   absl::Status PutObjects(v1::PutObjectsRequest request) const;
   // The data of those that are stored, by key.
@@ -58,11 +62,14 @@ class SnapshotStore {
  private:
   struct Connection;
 
+  v1::RequestContext Context() const;
   template <typename Request>
   Request NewRequest() const;
 
   std::shared_ptr<Connection> connection_;
   std::string repository_;
+  // Empty for what is shared.
+  std::string principal_;
 };
 
 }  // namespace codelore::ingest

@@ -15,6 +15,8 @@ struct FileContent {
   // What the file is now, which on a disk need not be what was asked for. Unset if it is gone.
   std::optional<FileEntry> entry;
   std::string bytes;
+  // Set by a reader that knows the file is to be skipped, and so need not have its bytes.
+  std::string skip_reason;
 };
 
 // Takes an escaped path and its entry, which is not refused. Called from several threads at once.

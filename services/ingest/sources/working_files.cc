@@ -105,6 +105,10 @@ void WorkingFiles::LoadStatCache(std::string_view bytes) {
   }
 }
 
+void WorkingFiles::Vouch(std::string_view path, Stamp stamp, const ObjectId& blob) {
+  loaded_.emplace(CacheKey(path, stamp), blob);
+}
+
 bool WorkingFiles::StatCacheIsWorthSaving() const {
   return reads_since_save_ > 32 + records_.size() / 32;
 }

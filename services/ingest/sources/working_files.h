@@ -40,6 +40,8 @@ class WorkingFiles {
   // The stat cache pairs stamps with blob ids. Each pair stays true for ever, so a saved cache that
   // is old costs only time, and it is saved again only once it has missed many files.
   void LoadStatCache(std::string_view bytes);
+  // Adds one pair to the loaded cache.
+  void Vouch(std::string_view path, Stamp stamp, const ObjectId& blob);
   bool StatCacheIsWorthSaving() const;
   std::string SaveStatCache();
   void DistrustStamps();

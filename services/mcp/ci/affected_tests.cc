@@ -9,6 +9,7 @@
 #include "proto/v1/changes.grpc.pb.h"
 #include "proto/v1/selection.grpc.pb.h"
 #include "services/mcp/json/json.h"
+#include "services/mcp/tools/server_revisions.h"
 
 namespace codelore::mcp {
 namespace {
@@ -49,20 +50,59 @@ absl::Status AddLastCommit(ToolCall& call, const Snapshot& head, v1::SelectTests
   return absl::OkStatus();
 }
 
+absl::StatusOr<v1::ListChangesResponse> ListChanges(const ToolCall& call, const Snapshot& head,
+                                                    const std::string& base,
+                                                    const std::string& commit) {
+  v1::ListChangesRequest request;
+  *request.mutable_context() = head.context;
+  if (!call.backends().is_shared()) request.set_root(head.resolved.root());
+  request.set_base(base);
+  request.set_head(commit);
+  using Stub = v1::ChangeService::Stub;
+  Stub stub(call.backends().ingest);
+  return rpc::Call(call.scope(), stub, &Stub::ListChanges, request);
+}
+
+// The caller's clone knows best. If it is shallow, the server's history goes on where its own ends.
+absl::StatusOr<ResolvedBase> ResolveBaseOnServer(ToolCall& call, const Snapshot& head,
+                                                 const std::string& base) {
+  ASSIGN_OR_RETURN(v1::ResolveRequest request, call.WorktreeRequest());
+  *request.mutable_context() = head.context;
+  request.set_rev(base);
+  request.set_merge_base(true);
+  request.set_head(head.shared_commit);
+  ResolvedBase resolved;
+  ASSIGN_OR_RETURN(const bool is_mark, IsOwnMark(call, request));
+  if (!is_mark && !head.resolved.commit().empty()) {
+    v1::CloneQuestion question;
+    question.set_rev(base);
+    question.set_merge_base_with(head.resolved.commit());
+    ASSIGN_OR_RETURN(const v1::CloneAnswer* answer,
+                     ConsultClone(call, head.context.repository(), question));
+    if (answer != nullptr) {
+      resolved.paths.assign(answer->changed_paths().begin(), answer->changed_paths().end());
+      request.set_merge_base(answer->commit().empty());
+      request.set_rev(request.merge_base() ? answer->server_rev() : answer->commit());
+      request.set_head(answer->server_commit());
+    }
+  }
+  ASSIGN_OR_RETURN(resolved.snapshot, call.Resolve(request));
+  const std::string& since = resolved.snapshot->shared_commit;
+  if (request.merge_base() && !since.empty() && !request.head().empty()) {
+    ASSIGN_OR_RETURN(const auto changes, ListChanges(call, head, since, request.head()));
+    resolved.paths.insert(resolved.paths.end(), changes.paths().begin(), changes.paths().end());
+  }
+  return resolved;
+}
+
 }  // namespace
 
 absl::StatusOr<ResolvedBase> ResolveBase(ToolCall& call, const Snapshot& head,
                                          const std::string& base) {
+  if (call.backends().is_shared()) return ResolveBaseOnServer(call, head, base);
   v1::ListChangesResponse changes;
   if (!head.resolved.commit().empty()) {
-    v1::ListChangesRequest request;
-    *request.mutable_context() = head.context;
-    request.set_root(head.resolved.root());
-    request.set_base(base);
-    request.set_head(head.resolved.commit());
-    using Stub = v1::ChangeService::Stub;
-    Stub stub(call.backends().ingest);
-    ASSIGN_OR_RETURN(changes, rpc::Call(call.scope(), stub, &Stub::ListChanges, request));
+    ASSIGN_OR_RETURN(changes, ListChanges(call, head, base, head.resolved.commit()));
   }
   // Where git finds no merge base, ingest finds a mark or says what is wrong.
   absl::StatusOr<Snapshot> snapshot = changes.merge_base().empty()

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "lib/rpc/status.h"
-#include "lib/status/macros.h"
 #include "proto/v1/ci.grpc.pb.h"
 #include "services/mcp/ci/affected_tests.h"
 
@@ -25,10 +24,16 @@ class CiService final : public v1::CiService::Service {
     if (request.files().empty() && request.base().empty() && !request.allow_no_files()) {
       return absl::InvalidArgumentError("name the change by `files` or by `base`");
     }
-    const Caller caller = {.rights = request.context().rights(), .worktree = request.worktree()};
+    const Caller caller = {.rights = request.context().rights(),
+                           .worktree = request.worktree(),
+                           .repository = request.context().repository(),
+                           .clone = request.clone()};
     ToolCall call(backends_, caller, scope, Arguments(), /*cursor=*/std::nullopt);
-    ASSIGN_OR_RETURN(const Snapshot head, call.ResolveRevision(request.head()));
-    return FindAffectedTests(call, head, request);
+    const absl::StatusOr<Snapshot> head = call.ResolveRevision(request.head());
+    absl::StatusOr<v1::AffectedTestsResponse> response =
+        head.ok() ? FindAffectedTests(call, *head, request) : head.status();
+    if (call.question().has_value()) *response.emplace().mutable_question() = *call.question();
+    return response;
   }
 
   const Backends backends_;
@@ -40,6 +45,12 @@ std::unique_ptr<grpc::Service> MakeCiService(std::shared_ptr<grpc::Channel> inge
                                              std::shared_ptr<grpc::Channel> graph) {
   return std::make_unique<CiService>(
       Backends{.ingest = std::move(ingest), .graph = std::move(graph)});
+}
+
+std::unique_ptr<grpc::Service> MakeServerCiService(std::shared_ptr<grpc::Channel> ingest,
+                                                   std::shared_ptr<grpc::Channel> graph) {
+  return std::make_unique<CiService>(
+      Backends{.ingest = std::move(ingest), .graph = std::move(graph), .place = Place::kServer});
 }
 
 }  // namespace codelore::mcp

@@ -14,6 +14,9 @@ namespace codelore::mcp {
 // `ingest` must reach IngestService and ChangeService, and `graph` SelectionService.
 std::unique_ptr<grpc::Service> MakeCiService(std::shared_ptr<grpc::Channel> ingest,
                                              std::shared_ptr<grpc::Channel> graph);
+// The same for a team server.
+std::unique_ptr<grpc::Service> MakeServerCiService(std::shared_ptr<grpc::Channel> ingest,
+                                                   std::shared_ptr<grpc::Channel> graph);
 
 }  // namespace codelore::mcp
 

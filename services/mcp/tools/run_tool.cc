@@ -69,6 +69,11 @@ ToolResult RunTool(const Tool& tool, std::string_view arguments_json, const Back
 
   ToolCall call(backends, caller, scope, *std::move(arguments), std::move(cursor), form);
   const absl::StatusOr<Answer> answer = tool.run(call);
+  if (call.question().has_value()) {
+    return {.code = absl::StatusCode::kAborted,
+            .text = "the request's clone must answer the question",
+            .question = call.question()};
+  }
   if (call.progress().has_value()) return StillIndexing(call);
   if (!answer.ok()) {
     ToolResult failure = Failure(answer.status(), call.max_tokens());

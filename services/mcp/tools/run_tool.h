@@ -23,6 +23,8 @@ struct ToolResult {
   std::string data;
   // Set if there is no answer yet, since indexing goes on.
   std::optional<v1::IndexProgress> progress;
+  // Set if there is no answer yet, since the caller's clone must say more.
+  std::optional<v1::CloneQuestion> question;
   // The first repository and snapshot that the call named, if any.
   std::string repository;
   std::string snapshot;

@@ -16,6 +16,7 @@
 #include "services/mcp/render/pager.h"
 #include "services/mcp/tools/moment.h"
 #include "services/mcp/tools/projects.h"
+#include "services/mcp/tools/server_revisions.h"
 
 namespace codelore::mcp {
 namespace {
@@ -36,12 +37,34 @@ bool LeadsOutside(const fs::path& relative) {
   return relative.empty() || *relative.begin() == "..";
 }
 
+absl::StatusOr<Snapshot> ResolveHere(const ToolCall& call, const v1::ResolveRequest& request) {
+  using Stub = v1::IngestService::Stub;
+  Stub ingest(call.backends().ingest);
+  Snapshot snapshot;
+  ASSIGN_OR_RETURN(snapshot.resolved,
+                   rpc::Call(call.scope(), ingest, &Stub::Resolve, request, rpc::kIndexingTimeout));
+  snapshot.context.set_repository(snapshot.resolved.repository());
+  *snapshot.context.mutable_rights() = call.caller().rights;
+  snapshot.id = snapshot.shared_id = snapshot.resolved.snapshot();
+  snapshot.revision = snapshot.resolved.revision();
+  snapshot.shared_commit = snapshot.resolved.commit();
+  return snapshot;
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> Snapshot::RelativePath(std::string_view path) const {
+  if (resolved.root().empty()) {
+    const fs::path relative = ("." / fs::path(path)).lexically_normal();
+    if (!path.starts_with('/') && !LeadsOutside(relative)) {
+      return relative == "." ? "" : relative.native();
+    }
+    return absl::InvalidArgumentError(absl::StrCat(
+        Quoted(path), " is not a path from the repository's root, such as src/app.py"));
+  }
   const fs::path root = resolved.root();
   fs::path relative = (root / path).lexically_normal().lexically_relative(root);
-  if (LeadsOutside(relative) && path.starts_with('/')) {
+  if (is_local && LeadsOutside(relative) && path.starts_with('/')) {
     // The caller may know the root by way of a symbolic link.
     std::error_code ignored;
     const fs::path real = fs::weakly_canonical(UnescapeFileName(path), ignored);
@@ -68,7 +91,12 @@ absl::StatusOr<v1::ResolveRequest> ToolCall::WorktreeRequest() const {
   *request.mutable_context()->mutable_rights() = caller_.rights;
   *request.mutable_worktree() = caller_.worktree;
   request.set_wait_ms(caller_.wait_ms);
-  if (arguments_.Has("repo")) {
+  if (backends_.is_shared()) {
+    request.mutable_worktree()->clear_path();
+    const std::string repo = arguments_.String("repo");
+    const bool is_default = repo.empty() || repo == caller_.clone.root();
+    request.mutable_context()->set_repository(is_default ? caller_.repository : repo);
+  } else if (arguments_.Has("repo")) {
     ASSIGN_OR_RETURN(
         *request.mutable_worktree()->mutable_path(),
         backends_.projects->Locate(arguments_.String("repo"), caller_.worktree.path()));
@@ -103,16 +131,9 @@ absl::StatusOr<Snapshot> ToolCall::ResolveRevision(std::string_view rev, bool me
 }
 
 absl::StatusOr<Snapshot> ToolCall::Resolve(const v1::ResolveRequest& request) {
-  using Stub = v1::IngestService::Stub;
-  Stub ingest(backends_.ingest);
-  Snapshot snapshot;
-  ASSIGN_OR_RETURN(snapshot.resolved,
-                   rpc::Call(scope_, ingest, &Stub::Resolve, request, rpc::kIndexingTimeout));
-  snapshot.context.set_repository(snapshot.resolved.repository());
-  *snapshot.context.mutable_rights() = caller_.rights;
-  snapshot.id = snapshot.resolved.snapshot();
-  snapshot.revision = snapshot.resolved.revision();
-
+  ASSIGN_OR_RETURN(Snapshot snapshot, backends_.is_shared() ? ResolveOnServer(*this, request)
+                                                            : ResolveHere(*this, request));
+  snapshot.is_local = backends_.place != Place::kServer && !snapshot.resolved.root().empty();
   if (!settings_.has_value()) settings_ = snapshot.resolved.settings();
   if (repository_.empty()) repository_ = snapshot.resolved.repository();
   if (request.identify_only()) return snapshot;
@@ -135,6 +156,17 @@ absl::StatusOr<Snapshot> ToolCall::Identify() {
   ASSIGN_OR_RETURN(v1::ResolveRequest request, WorktreeRequest());
   request.set_identify_only(true);
   return Resolve(request);
+}
+
+ToolCall ToolCall::Aside() const {
+  ToolCall aside(backends_, caller_, scope_, arguments_, /*cursor=*/std::nullopt);
+  aside.question_ = question_;
+  return aside;
+}
+
+absl::Status ToolCall::AskClone(v1::CloneQuestion question) {
+  *question_ = std::move(question);
+  return absl::AbortedError("the caller's clone must say what a revision is");
 }
 
 std::string ToolCall::Pin(std::string value) {

@@ -18,6 +18,7 @@
 
 #include "absl/status/statusor.h"
 #include "lib/rpc/call_scope.h"
+#include "proto/v1/clone.pb.h"
 #include "proto/v1/common.pb.h"
 #include "proto/v1/ingest.pb.h"
 #include "services/mcp/tools/arguments.h"
@@ -31,13 +32,26 @@ namespace codelore::mcp {
 
 class Projects;
 
+// Where a tool runs.
+enum class Place {
+  // Beside the services, on their owner's machine.
+  kEmbedded,
+  // On a team server, whose files no caller may name.
+  kServer,
+  // On a developer's machine, with a team server's services.
+  kClient,
+};
+
 struct Backends {
   std::shared_ptr<grpc::Channel> ingest;
   // Reaches every gRPC service of the graph service.
   std::shared_ptr<grpc::Channel> graph;
-  // Not owned. Needed only by calls that name or configure projects.
+  // Not owned. Needed only by calls that name or configure projects, and only in kEmbedded.
   Projects* projects = nullptr;
   std::shared_ptr<grpc::Channel> knowledge;
+  Place place = Place::kEmbedded;
+
+  bool is_shared() const { return place != Place::kEmbedded; }
 };
 
 // Who is calling, and from where.
@@ -47,6 +61,9 @@ struct Caller {
   v1::Worktree worktree;
   // How long a call waits for indexing before it answers with progress; 0 is without limit.
   uint32_t wait_ms = 0;
+  // With a team server these stand in for the worktree's path. Both may be empty.
+  std::string repository;
+  v1::Clone clone;
 };
 
 struct Snapshot {
@@ -58,6 +75,12 @@ struct Snapshot {
   // All that ingest said, such as the root and the settings. On a later page it describes the
   // present, which may no longer be the snapshot.
   v1::ResolveResponse resolved;
+  // For a private layer, the snapshot and the commit that it lies over; else its own. Both are
+  // empty where that is not known.
+  std::string shared_id;
+  std::string shared_commit;
+  // Whether the root is a folder of this machine.
+  bool is_local = false;
 
   // A path as a caller wrote it (absolute, or with "./" and the like), relative to the repository.
   // The root itself gives "". INVALID_ARGUMENT if it lies outside.
@@ -94,6 +117,13 @@ class ToolCall {
   // The repository that `repo` names, without waiting for its index. The result has no id.
   absl::StatusOr<Snapshot> Identify();
 
+  // A call with the same arguments, whose snapshots are no part of the answer or its cursor.
+  ToolCall Aside() const;
+
+  // Ends the call with a question to the caller's clone: pass the failure on. The caller answers,
+  // and calls again.
+  absl::Status AskClone(v1::CloneQuestion question);
+
   // Returns `value` on the first page, and on later ones what it was then. It may hold only letters
   // and digits. Every page must make the same Pin and Resolve calls in the same order.
   std::string Pin(std::string value);
@@ -119,6 +149,8 @@ class ToolCall {
   const std::vector<std::string>& pins() const { return pins_; }
   // Set if a Resolve failed only because indexing goes on.
   const std::optional<v1::IndexProgress>& progress() const { return progress_; }
+  // Set by AskClone, here or in a call aside.
+  const std::optional<v1::CloneQuestion>& question() const { return *question_; }
 
  private:
   const Backends& backends_;
@@ -134,6 +166,8 @@ class ToolCall {
   std::string repository_;
   int64_t default_limit_ = INT32_MAX;
   std::optional<v1::IndexProgress> progress_;
+  std::shared_ptr<std::optional<v1::CloneQuestion>> question_ =
+      std::make_shared<std::optional<v1::CloneQuestion>>();
 };
 
 }  // namespace codelore::mcp

@@ -1,8 +1,8 @@
 #include "services/graph/cypher/service/query_service.h"
 
 #include "absl/time/clock.h"
+#include "lib/privacy/privacy.h"
 #include "lib/rpc/call_scope.h"
-#include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
 #include "proto/v1/query.grpc.pb.h"
@@ -26,7 +26,7 @@ class QueryService final : public v1::QueryService::Service {
   absl::StatusOr<v1::QueryResponse> Answer(const v1::QueryRequest& request,
                                            const rpc::CallScope& scope) {
     const absl::Time start = absl::Now();
-    RETURN_IF_ERROR(rpc::CheckAccess(request.context(), v1::ACCESS_READ));
+    RETURN_IF_ERROR(privacy::CheckRead(request.context(), request.snapshot()));
     ASSIGN_OR_RETURN(const auto snapshot,
                      snapshots_.Open(request.context().repository(), request.snapshot()));
     const auto index = indexes_.For(snapshot);

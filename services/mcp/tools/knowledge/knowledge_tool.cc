@@ -122,6 +122,11 @@ Tool KnowledgeTool() {
   };
 }
 
+bool AddsDocument(std::string_view arguments_json) {
+  const auto arguments = Arguments::Parse(arguments_json, AllParameters(KnowledgeTool()));
+  return arguments.ok() && arguments->String("action") == "add";
+}
+
 Tool PersonalKnowledgeTool() {
   Tool tool = KnowledgeTool();
   std::vector<std::string_view>& actions = tool.parameters.front().choices;

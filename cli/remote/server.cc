@@ -1,0 +1,130 @@
+#include "cli/remote/server.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "cli/remote/address.h"
+#include "lib/settings/config_file.h"
+#include "lib/status/macros.h"
+
+namespace codelore::cli {
+namespace {
+
+using Kind = Option::Kind;
+using Table = std::map<std::string, std::string, std::less<>>;
+
+constexpr size_t kLongestToken = 16'384;
+constexpr std::string_view kKeys[] = {"url", "token_file", "ca", "client_cert", "client_key"};
+
+std::string Variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? "" : value;
+}
+
+std::string FlagOrVariable(const Invocation& invocation, std::string_view flag) {
+  if (invocation.Has(flag)) return invocation.Value(flag);
+  return Variable("CODELORE_" + absl::AsciiStrToUpper(absl::StrReplaceAll(flag, {{"-", "_"}})));
+}
+
+std::string WithoutEndSlash(const std::string& url) {
+  return url.substr(0, url.find_last_not_of('/') + 1);
+}
+
+absl::StatusOr<Table> ReadConfig() {
+  ASSIGN_OR_RETURN(const ParsedConfig config, LoadUserConfig());
+  const auto found = config.tables.find("server");
+  if (found == config.tables.end()) return Table();
+  const auto* entries = std::get_if<SettingTable>(&found->second);
+  const auto is_known = [](const auto& entry) {
+    return std::ranges::count(kKeys, entry.first) > 0;
+  };
+  if (entries == nullptr || !std::ranges::all_of(*entries, is_known)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        UserConfigPath(), ": [server] takes only the strings ", absl::StrJoin(kKeys, ", ")));
+  }
+  Table table(entries->begin(), entries->end());
+  for (auto& [key, value] : table) {
+    if (value.starts_with("~/")) value.replace(0, 1, Variable("HOME"));
+  }
+  return table;
+}
+
+absl::StatusOr<std::string> ReadToken(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return absl::ErrnoToStatus(errno, "cannot read the token file " + path);
+  std::string token(kLongestToken + 1, '\0');
+  token.resize(file.read(token.data(), std::ssize(token)).gcount());
+  if (absl::StripAsciiWhitespace(token).empty()) {
+    return absl::FailedPreconditionError(absl::StrCat("the token file ", path, " is empty"));
+  }
+  return token;
+}
+
+absl::StatusOr<std::string> TokenOf(const Invocation& invocation, const std::string& file) {
+  std::string token = invocation.Has("token-file") ? "" : Variable("CODELORE_TOKEN");
+  if (token.empty() && !file.empty()) {
+    ASSIGN_OR_RETURN(token, ReadToken(file));
+  }
+  absl::StripAsciiWhitespace(&token);
+  if (token.size() > kLongestToken || !std::ranges::all_of(token, absl::ascii_isgraph)) {
+    return absl::FailedPreconditionError("the token must be one word of printable ASCII");
+  }
+  return token;
+}
+
+}  // namespace
+
+std::vector<Option> ServerOptions() {
+  return {
+      {"server", Kind::kValue, "URL", "Ask a team server, with the token in CODELORE_TOKEN"},
+      {"token-file", Kind::kValue, "FILE", "Read the server's token from FILE"},
+      {"server-ca", Kind::kValue, "FILE", "The authority that signs the server's certificate"},
+      {"client-cert", Kind::kValue, "FILE", "A certificate, for a server with mutual TLS"},
+      {"client-key", Kind::kValue, "FILE", "Its key"},
+      {"allow-plaintext", Kind::kFlag, "", "Use a server on another machine without TLS"},
+  };
+}
+
+absl::StatusOr<std::optional<Server>> ServerOf(const Invocation& invocation) {
+  if (invocation.Flag("local")) {
+    if (invocation.Value("server").empty()) return std::nullopt;
+    return absl::InvalidArgumentError("give --local or --server, not both");
+  }
+  absl::StatusOr<Table> config = ReadConfig();
+  if (!config.ok()) return absl::FailedPreconditionError(config.status().message());
+  const std::string configured = WithoutEndSlash((*config)["url"]);
+  Server server = {.url = WithoutEndSlash(FlagOrVariable(invocation, "server"))};
+  if (server.url.empty() && !invocation.Has("server")) server.url = configured;
+  if (server.url.empty()) return std::nullopt;
+  RETURN_IF_ERROR(Address::Parse(server.url).status());
+
+  // The config's credentials are for the server that it names, and for no other.
+  const auto setting = [&](std::string_view flag, const std::string& key) {
+    const std::string given = FlagOrVariable(invocation, flag);
+    return given.empty() && server.url == configured ? (*config)[key] : given;
+  };
+  ASSIGN_OR_RETURN(server.token, TokenOf(invocation, setting("token-file", "token_file")));
+  server.tls = {.certificate = setting("client-cert", "client_cert"),
+                .key = setting("client-key", "client_key"),
+                .authority = setting("server-ca", "ca")};
+  if (server.tls.certificate.empty() != server.tls.key.empty()) {
+    return absl::InvalidArgumentError("--client-cert and --client-key go together");
+  }
+  const std::string plaintext = FlagOrVariable(invocation, "allow-plaintext");
+  if (!plaintext.empty() && !absl::SimpleAtob(plaintext, &server.allow_plaintext)) {
+    return absl::InvalidArgumentError("CODELORE_ALLOW_PLAINTEXT takes true or false");
+  }
+  return server;
+}
+
+}  // namespace codelore::cli
