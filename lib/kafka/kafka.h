@@ -124,6 +124,8 @@ class Admin {
   // more, a write needs two.
   virtual absl::StatusOr<int> EnsureTopic(const std::string& topic, int partitions,
                                           const Properties& settings = {}) = 0;
+  // Differs from that of an earlier topic of the same name.
+  virtual absl::StatusOr<std::string> IdOf(const std::string& topic) = 0;
   // Those that the brokers apply, their defaults included.
   virtual absl::StatusOr<Properties> SettingsOf(const std::string& topic) = 0;
   // Every acknowledged message lies before `end`.

@@ -85,18 +85,23 @@ class Router {
   // Each process's address, and a channel to it.
   using Members = std::vector<std::pair<std::string, std::shared_ptr<grpc::Channel>>>;
 
-  // `members` are all processes of the role, in any order; each says what it holds. `services` are
-  // the full names of the services to pass on. It does not wait for any member.
-  static absl::StatusOr<std::unique_ptr<Router>> Start(Members members,
-                                                       const std::vector<std::string>& services);
+  // `members` are all processes of the role, in any order; each says what it holds. It does not
+  // wait for any of them.
+  static absl::StatusOr<std::unique_ptr<Router>> Start(Members members, Role role);
   virtual ~Router() = default;
 
   virtual std::shared_ptr<grpc::Channel> channel() = 0;
+  // Whether any member answered when it was last asked. It does not block.
+  virtual bool Connected() const = 0;
 };
 
 // Writes a team server's verified backup to the logs of a cluster that has no data yet, whether its
 // processes run or not. Only the Kafka options and `partitions` are used.
 absl::Status RestoreIntoCluster(const std::filesystem::path& backup, const ClusterOptions& options);
+
+// The same from the checkpoints of a cluster whose log is lost, or that is to have another number
+// of partitions. `url` is its s3_url, and the other S3 options are used too.
+absl::Status RestoreFromCheckpoints(const std::string& url, const ClusterOptions& options);
 
 }  // namespace codelore::cli
 

@@ -33,13 +33,20 @@ inline storage::Key KeyOf(std::string_view repository, Space space) {
 
 // Thread-safe. Owns nothing that it points at.
 struct Partition {
+  static constexpr uint64_t kAnyWriter = 1;
+
   storage::Key key(Space space) const { return KeyOf(repository, space); }
 
   absl::StatusOr<storage::Receipt> Append(stored::Record record,
                                           storage::Durability durability) const {
     RETURN_IF_ERROR(held);
     record.set_repository(repository);
-    record.set_writer(writer);
+    if (record.has_put_objects() || record.has_put_manifest() || record.has_collect()) {
+      record.set_writer(writer);
+    } else if (record.has_move_refs() && writer != 0) {
+      // A move that is tried again on another replica must have the same bytes, to count once.
+      record.set_writer(kAnyWriter);
+    }
     return journal->Append(record.SerializeAsString(), durability);
   }
 
