@@ -8,6 +8,7 @@ local_repository(
 )
 
 load("//bazel:repositories.bzl", "conda_environment", "npm_grammars")
+load("//bazel:web.bzl", "npm_packages")
 
 conda_environment(
     name = "deps",
@@ -40,6 +41,12 @@ npm_grammars(
     },
     lock = "//third_party/grammars:package-lock.json",
     manifest = "//third_party/grammars:package.json",
+)
+
+npm_packages(
+    name = "dashboard_packages",
+    lock = "//clients/dashboard:package-lock.json",
+    manifest = "//clients/dashboard:package.json",
 )
 
 register_toolchains("@deps//:toolchain")

@@ -1,5 +1,7 @@
 #include "services/mcp/http/message.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "nlohmann/json.hpp"
 #include "services/mcp/json/json.h"
@@ -60,6 +62,17 @@ Response ErrorResponse(const absl::Status& error, int status) {
     response.headers.emplace_back("Retry-After", "1");
   }
   return response;
+}
+
+bool HasJsonBody(const Request& request) {
+  const std::string_view type = ValueOf(request.headers, "content-type");
+  return absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(type.substr(0, type.find(';'))),
+                                "application/json");
+}
+
+Response NotJson() {
+  return ErrorResponse(absl::InvalidArgumentError("Content-Type must be application/json"),
+                       /*status=*/415);
 }
 
 Response WrongMethod(std::string_view allowed) {

@@ -59,6 +59,10 @@ Response JsonResponse(std::string json, int status = 200);
 // unless one is given. 429 and 503 have Retry-After.
 Response ErrorResponse(const absl::Status& error, int status = 0);
 
+// Whether its Content-Type is JSON's, and the 415 for a request whose type is not.
+bool HasJsonBody(const Request& request);
+Response NotJson();
+
 // 405, for a path that takes only the methods `allowed`, such as "GET, POST".
 Response WrongMethod(std::string_view allowed);
 

@@ -15,6 +15,7 @@ enum class ErrorCode {
   kInvalidRequest = -32600,
   kMethodNotFound = -32601,
   kInvalidParams = -32602,
+  kHeaderMismatch = -32020,
   kUnsupportedProtocolVersion = -32022,
 };
 

@@ -52,20 +52,26 @@ Era EraOf(std::string_view method, const Json& params) {
 }
 
 std::optional<RpcError> CheckStatelessMeta(const Json& params) {
-  const Json& meta = MemberOf(params, "_meta");
-  const auto* revision = MemberOf(meta, kRevisionKey).get_ptr<const std::string*>();
+  const std::string* revision = RevisionInMeta(params);
   if (revision == nullptr) return MissingMeta(kRevisionKey, "a string");
-  if (std::ranges::count(kRevisions, *revision) == 0) {
-    Json data;
-    data["supported"] = kRevisions;
-    data["requested"] = *revision;
-    return RpcError{ErrorCode::kUnsupportedProtocolVersion, "Unsupported protocol version",
-                    DumpJson(data)};
-  }
-  if (!MemberOf(meta, kCapabilitiesKey).is_object()) {
+  if (auto error = CheckRevision(*revision)) return error;
+  if (!MemberOf(MemberOf(params, "_meta"), kCapabilitiesKey).is_object()) {
     return MissingMeta(kCapabilitiesKey, "an object");
   }
   return std::nullopt;
+}
+
+const std::string* RevisionInMeta(const Json& params) {
+  return MemberOf(MemberOf(params, "_meta"), kRevisionKey).get_ptr<const std::string*>();
+}
+
+std::optional<RpcError> CheckRevision(std::string_view revision) {
+  if (std::ranges::count(kRevisions, revision) > 0) return std::nullopt;
+  Json data;
+  data["supported"] = kRevisions;
+  data["requested"] = revision;
+  return RpcError{ErrorCode::kUnsupportedProtocolVersion, "Unsupported protocol version",
+                  DumpJson(data)};
 }
 
 std::string_view NegotiateRevision(std::string_view requested) {

@@ -6,6 +6,7 @@
 #define CODELORE_SERVICES_MCP_PROTOCOL_REVISIONS_H_
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "services/mcp/json/json.h"
@@ -20,6 +21,12 @@ Era EraOf(std::string_view method, const Json& params);
 
 // Why the _meta of a stateless request is refused; nothing if it is sound.
 std::optional<RpcError> CheckStatelessMeta(const Json& params);
+
+// The revision that a request names in its _meta, or null.
+const std::string* RevisionInMeta(const Json& params);
+
+// Why a revision is refused; nothing if it is one of ours.
+std::optional<RpcError> CheckRevision(std::string_view revision);
 
 // The revision asked for if `initialize` can agree on it, else the newest that it can.
 std::string_view NegotiateRevision(std::string_view requested);

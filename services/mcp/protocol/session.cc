@@ -18,8 +18,14 @@ PendingReply Ready(std::string reply) {
 
 PendingReply NoReply() { return Ready(""); }
 
+PendingReply Refuse(std::string_view id, const RpcError& error) {
+  PendingReply reply = Ready(ErrorReply(id, error));
+  reply.error = error.code;
+  return reply;
+}
+
 PendingReply Refuse(std::string_view id, ErrorCode code, std::string message) {
-  return Ready(ErrorReply(id, {code, std::move(message)}));
+  return Refuse(id, {code, std::move(message)});
 }
 
 PendingReply InvalidRequest(std::string_view id, std::string_view reason) {
@@ -66,7 +72,11 @@ PendingReply Session::Accept(const IncomingMessage& message) {
   if (!parsed.ok()) {
     return Refuse(kNullId, ErrorCode::kParseError, std::string(parsed.status().message()));
   }
-  return parsed->is_array() ? AcceptBatch(*parsed) : AcceptOne(*parsed);
+  return AcceptParsed(*parsed);
+}
+
+PendingReply Session::AcceptParsed(const Json& message) {
+  return message.is_array() ? AcceptBatch(message) : AcceptOne(message);
 }
 
 PendingReply Session::AcceptBatch(const Json& batch) {
@@ -100,7 +110,7 @@ PendingReply Session::AcceptBatch(const Json& batch) {
 PendingReply Session::AcceptOne(const Json& message) {
   if (IsResponse(message)) return NoReply();
   const std::string id = IdText(MemberOf(message, "id"));
-  if (const auto error = CheckEnvelope(message)) return Ready(ErrorReply(id, *error));
+  if (const auto error = CheckEnvelope(message)) return Refuse(id, *error);
   const auto& method = MemberOf(message, "method").get_ref<const std::string&>();
   const Json& params = MemberOf(message, "params");
   if (message.contains("id")) return AcceptRequest(id, method, params);
@@ -115,7 +125,7 @@ PendingReply Session::AcceptRequest(const std::string& id, std::string_view meth
   }
   const Era era = EraOf(method, params);
   if (era == Era::kStateless) {
-    if (const auto error = CheckStatelessMeta(params)) return Ready(ErrorReply(id, *error));
+    if (const auto error = CheckStatelessMeta(params)) return Refuse(id, *error);
   }
   if (method == "tools/call") return CallTool(id, params, era);
   if (method == "tools/list") return ListTools(id, params, era);

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,15 +59,20 @@ struct PendingReply {
   std::function<std::string()> finish;
   // Whether `finish` calls a tool, and so may block.
   bool may_block = false;
+  // Set if the reply is an error.
+  std::optional<ErrorCode> error;
 };
 
 class Session {
  public:
-  // `toolbox` must outlive the session, and the session its pending replies.
-  explicit Session(Toolbox& toolbox) : toolbox_(toolbox) {}
+  // `toolbox` must outlive the session, and the session its pending replies. `revision` is one
+  // that was agreed on earlier, as NegotiateRevision gives it.
+  explicit Session(Toolbox& toolbox, std::string_view revision = "")
+      : toolbox_(toolbox), revision_(revision) {}
 
   // Never blocks. One thread passes it the messages in the order that they came.
   PendingReply Accept(const IncomingMessage& message);
+  PendingReply AcceptParsed(const Json& message);
 
   // For when nobody can receive the replies any more.
   void CancelAll();
