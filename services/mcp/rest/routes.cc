@@ -69,6 +69,8 @@ std::vector<Route> Routes() {
       {"POST /tools/call", "callTool", "McpService.CallTool", "Get what an agent would get"},
 
       {"GET /knowledge", "recall", "KnowledgeService.Recall", "Search what the team knows"},
+      {"GET /knowledge/mentions", "findMentions", "KnowledgeService.FindMentions",
+       "List the items that mention code"},
       {"GET /knowledge/stats", "getKnowledgeStats", "KnowledgeService.GetKnowledgeStats",
        "Count what the team knows"},
       {"POST /knowledge", "remember", "KnowledgeService.Remember", "Store notes and facts",
