@@ -133,21 +133,20 @@ absl::Status ServeLocally(const Invocation& invocation) {
   return absl::OkStatus();
 }
 
-absl::Status RunUi(const Invocation& invocation) {
-  return ServeLocally(invocation);
-}
+absl::Status RunUi(const Invocation& invocation) { return ServeLocally(invocation); }
 
 }  // namespace
 
 Command UiCommand() {
   using Kind = Option::Kind;
-  return {.name = "ui",
-          .summary = "Serve the dashboard on this machine, and print its address",
-          .examples = {"ui", "ui --port 7000 --no-open", "ui --server https://codelore.example.com"},
-          .options = {{"port", Kind::kValue, "PORT", "On the loopback interface (any free one)"},
-                      {"open", Kind::kFlag, "", "Open it in a browser (on a terminal)"},
-                      {"assets", Kind::kValue, "DIR", "Serve the dashboard's files from a folder"}},
-          .run = RunUi};
+  return {
+      .name = "ui",
+      .summary = "Serve the dashboard on this machine, and print its address",
+      .examples = {"ui", "ui --port 7000 --no-open", "ui --server https://codelore.example.com"},
+      .options = {{"port", Kind::kValue, "PORT", "On the loopback interface (any free one)"},
+                  {"open", Kind::kFlag, "", "Open it in a browser (on a terminal)"},
+                  {"assets", Kind::kValue, "DIR", "Serve the dashboard's files from a folder"}},
+      .run = RunUi};
 }
 
 }  // namespace codelore::cli

@@ -141,13 +141,13 @@ absl::Status ReadValue(const Json& value, const std::string& name, const FieldDe
                        Message& message) {
   if (TakesAnyObject(field) && !value.is_object()) return Wrong(name, "an object", value);
   const google::protobuf::Reflection& reflection = *message.GetReflection();
-#define CODELORE_PUT(Type, expression)                                    \
-  {                                                                       \
-    auto read = (expression);                                             \
-    if (!read.ok()) return read.status();                                 \
-    field.is_repeated() ? reflection.Add##Type(&message, &field, *read)   \
-                        : reflection.Set##Type(&message, &field, *read);  \
-    return absl::OkStatus();                                              \
+#define CODELORE_PUT(Type, expression)                                   \
+  {                                                                      \
+    auto read = (expression);                                            \
+    if (!read.ok()) return read.status();                                \
+    field.is_repeated() ? reflection.Add##Type(&message, &field, *read)  \
+                        : reflection.Set##Type(&message, &field, *read); \
+    return absl::OkStatus();                                             \
   }
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_INT32:
@@ -207,9 +207,9 @@ absl::Status ReadMembers(const Json& object, const std::string& prefix, FieldLis
       const auto write_name = [](std::string* out, const FieldDescriptor* field) {
         out->append(field->json_name());
       };
-      return absl::InvalidArgumentError(
-          absl::StrCat("there is no parameter ", mcp::Quoted(prefix + key),
-                       fields.empty() ? "" : "; there are ", absl::StrJoin(fields, ", ", write_name)));
+      return absl::InvalidArgumentError(absl::StrCat(
+          "there is no parameter ", mcp::Quoted(prefix + key), fields.empty() ? "" : "; there are ",
+          absl::StrJoin(fields, ", ", write_name)));
     }
     if (!value.is_null()) RETURN_IF_ERROR(ReadField(value, prefix + key, **found, message));
   }

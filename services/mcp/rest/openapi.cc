@@ -19,8 +19,9 @@ using mcp::Json;
 
 Json RevisionSchema(std::string_view parameter) {
   const std::map<std::string_view, std::string_view> descriptions = {
-      {"rev", "A git revision or a mark. Default: the working tree, or on a server the default "
-              "branch."},
+      {"rev",
+       "A git revision or a mark. Default: the working tree, or on a server the default "
+       "branch."},
       {"toRev", "In place of toSnapshot: a git revision or a mark. Default: the present."},
       {"fromRev", "In place of fromSnapshot: a git revision or a mark. Default: HEAD."},
       {"baseRev", "In place of baseSnapshot: a revision, whose merge base with HEAD is taken."},

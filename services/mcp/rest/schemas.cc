@@ -21,7 +21,7 @@ using mcp::Json;
 template <typename Descriptor>
 std::string CommentOf(const Descriptor* described) {
   google::protobuf::SourceLocation location;
-  if (described != nullptr) described->GetSourceLocation(&location);
+  if (described == nullptr || !described->GetSourceLocation(&location)) return "";
   absl::StrReplaceAll({{"\n", " "}}, &location.leading_comments);
   absl::RemoveExtraAsciiWhitespace(&location.leading_comments);
   return location.leading_comments;

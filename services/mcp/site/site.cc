@@ -26,8 +26,9 @@ absl::Status CheckPublicUrl(std::string_view url) {
   std::string_view rest = url;
   const bool has_scheme =
       absl::ConsumePrefix(&rest, "https://") || absl::ConsumePrefix(&rest, "http://");
-  if (url.empty() || (has_scheme && !rest.empty() && std::ranges::all_of(url, absl::ascii_isgraph) &&
-                      url.find_first_of("\"\\?#@") == std::string_view::npos)) {
+  if (url.empty() ||
+      (has_scheme && !rest.empty() && std::ranges::all_of(url, absl::ascii_isgraph) &&
+       url.find_first_of("\"\\?#@") == std::string_view::npos)) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(
