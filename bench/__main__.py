@@ -8,6 +8,7 @@ from bench.accuracy import command as accuracy
 from bench.affected import command as affected
 from bench.cypher import command as cypher
 from bench.knowledge import command as knowledge
+from bench.load import command as load
 from bench.models import command as models
 from bench.processes import adopt_orphans
 from bench.retrieval import command as retrieval
@@ -22,6 +23,7 @@ BENCHMARKS = {
     "models": models,
     "knowledge": knowledge,
     "cypher": cypher,
+    "load": load,
     "tool-sizes": tool_sizes,
 }
 
