@@ -51,7 +51,9 @@ def print_latencies(title: str, phases: dict[str, Phase], kinds: bool = True) ->
     rows = []
     for name, phase in phases.items():
         groups = [(name, phase.all_seconds, sum(phase.errors.values()))]
-        groups += [(f"… {kind}", values, 0) for kind, values in sorted(phase.seconds.items()) if kinds]
+        groups += [
+            (f"… {kind}", values, 0) for kind, values in sorted(phase.seconds.items()) if kinds
+        ]
         for label, values, errors in groups:
             times = [duration(percentile(values, share)) for share in (0.5, 0.99, 1)]
             rows.append([label, len(values), *times, errors if label == name else ""])
@@ -71,12 +73,19 @@ def steady(traffic: Traffic, arguments: argparse.Namespace) -> dict[str, bool]:
     quiet = asyncio.run(traffic.steady(arguments.quiet_seconds))
     busy = asyncio.run(traffic.steady(arguments.seconds, arguments.push_interval))
     print_latencies("First questions", {"warm-up": warm_up}, kinds=False)
-    print_latencies(f"{arguments.agents} agents", {"no indexing": quiet, f"{busy.pushes} pushes": busy})
+    print_latencies(
+        f"{arguments.agents} agents", {"no indexing": quiet, f"{busy.pushes} pushes": busy}
+    )
     memory = {service: fifths(busy.memory[service]) for service in SERVICES}
     print_table(
         ["Service", "Cores, no indexing", "Cores, pushes", "Memory in each fifth of the run"],
         [
-            [name, f"{quiet.cores[name]:.2f}", f"{busy.cores[name]:.2f}", ", ".join(map(megabytes, sizes))]
+            [
+                name,
+                f"{quiet.cores[name]:.2f}",
+                f"{busy.cores[name]:.2f}",
+                ", ".join(map(megabytes, sizes)),
+            ]
             for name, sizes in memory.items()
         ],
     )
@@ -98,7 +107,10 @@ def overload(traffic: Traffic, callers: int) -> dict[str, bool]:
     print_latencies("Straight afterwards", {"agents": after}, kinds=False)
     refused = burst.seconds["refused"]
     quick = bool(refused) and not burst.errors and percentile(refused, 0.99) < 1
-    return {"Overload is refused quickly, as retryable": quick, "Service recovers": not after.errors}
+    return {
+        "Overload is refused quickly, as retryable": quick,
+        "Service recovers": not after.errors,
+    }
 
 
 def measure(traffic: Traffic, arguments: argparse.Namespace) -> dict[str, bool]:
@@ -136,5 +148,7 @@ def run(arguments: argparse.Namespace) -> int:
             targets = measure(traffic, arguments)
         finally:
             server.stop()
-    print_table(["Target", "Met"], [[name, "yes" if met else "NO"] for name, met in targets.items()])
+    print_table(
+        ["Target", "Met"], [[name, "yes" if met else "NO"] for name, met in targets.items()]
+    )
     return 0 if all(targets.values()) else 1

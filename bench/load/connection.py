@@ -20,7 +20,9 @@ class Reply:
     @property
     def answered(self) -> bool:
         """Quotes inside the answer's text are escaped, so they cannot be mistaken for these."""
-        return self.status == 200 and b'"result":' in self.body and b'"isError":true' not in self.body
+        return (
+            self.status == 200 and b'"result":' in self.body and b'"isError":true' not in self.body
+        )
 
     @property
     def retryable(self) -> bool:

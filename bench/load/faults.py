@@ -27,7 +27,9 @@ class Faults:
 
     def ask(self, question: Question) -> Reply:
         tool, arguments = question
-        request = tool_call(self.server.admin_token, (tool, arguments | {"repo": self.repository.name}))
+        request = tool_call(
+            self.server.admin_token, (tool, arguments | {"repo": self.repository.name})
+        )
         return send_once(self.server.http_port, request)
 
     def search(self) -> Reply:
@@ -89,7 +91,10 @@ class Faults:
         results = {service: self.kill(service) for service in SERVICES}
         print_table(
             ["Killed", "Whole again after", "Acknowledged notes", "Lost"],
-            [[name, duration(back), writes, lost] for name, (back, writes, lost) in results.items()],
+            [
+                [name, duration(back), writes, lost]
+                for name, (back, writes, lost) in results.items()
+            ],
         )
         return not any(lost for _, _, lost in results.values())
 

@@ -23,7 +23,9 @@ def time_clone(server: Server, repository: Repository, remote: bool, edited: boo
             file = clone / function["filePath"]
             # A new text each time, so that the server has no layer for it yet.
             file.write_bytes(file.read_bytes() + b"\n" + b" " * (hash(scratch) % 9973) + b"\n")
-        env = (server.client_env() if remote else server.home) | {"CODELORE_DATA_DIR": f"{scratch}/data"}
+        env = (server.client_env() if remote else server.home) | {
+            "CODELORE_DATA_DIR": f"{scratch}/data"
+        }
 
         def run(*arguments: str) -> None:
             command = [server.binary, *arguments]
@@ -38,13 +40,18 @@ def compare(server: Server, repository: Repository) -> float:
     """Gives the least factor by which the server is sooner."""
 
     def median(remote: bool, edited: bool) -> float:
-        return statistics.median(time_clone(server, repository, remote, edited) for _ in range(RUNS))
+        return statistics.median(
+            time_clone(server, repository, remote, edited) for _ in range(RUNS)
+        )
 
     local = median(remote=False, edited=False)
     asked = {"clean": median(True, False), "with an edit": median(True, True)}
     print_table(
         [f"First answer in a new clone of {repository.name}", "Time", "Sooner by"],
         [["indexing locally", duration(local), ""]]
-        + [[f"server, {how}", duration(time), f"{local / time:.1f}x"] for how, time in asked.items()],
+        + [
+            [f"server, {how}", duration(time), f"{local / time:.1f}x"]
+            for how, time in asked.items()
+        ],
     )
     return local / max(asked.values())

@@ -10,6 +10,7 @@
 #include "cli/commands/models/models_command.h"
 #include "cli/commands/query/query_command.h"
 #include "cli/commands/setup/setup_commands.h"
+#include "cli/commands/ui/ui_command.h"
 #include "cli/commands/usage/usage_command.h"
 
 namespace codelore::cli {
@@ -30,7 +31,8 @@ inline std::vector<Command> AllCommands() {
   for (const std::vector<Command>& group :
        {QuestionCommands(), std::vector{QueryCommand()}, KnowledgeCommands(),
         std::vector{AffectedCommand(), McpCommand()}, SetupCommands(), HistoryCommands(),
-        TransferCommands(), UpkeepCommands(), std::vector{ModelsCommand(), UsageCommand()}}) {
+        TransferCommands(), UpkeepCommands(),
+        std::vector{ModelsCommand(), UsageCommand(), UiCommand()}}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;
