@@ -27,6 +27,8 @@ class CommitIndexer {
   CommitIndexer(Indexer& indexer, const CheckoutRefs& refs, std::string line)
       : indexer_(indexer), refs_(refs), line_(std::move(line)) {}
 
+  void set_line(std::string line) { line_ = std::move(line); }
+
   // Returns the snapshot. `local` goes over the commit's own .codelore.toml.
   absl::StatusOr<std::string> Index(const GitRepository& git, const std::string& commit,
                                     const v1::Settings& local, FactsCache cache,
@@ -35,7 +37,7 @@ class CommitIndexer {
  private:
   Indexer& indexer_;
   const CheckoutRefs& refs_;
-  const std::string line_;
+  std::string line_;
   CommitReader reader_;
 };
 
