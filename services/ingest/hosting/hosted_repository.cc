@@ -156,6 +156,12 @@ absl::StatusOr<std::shared_ptr<HostedRepository>> HostedRepositories::Open(const
   return entry.repository;
 }
 
+std::shared_ptr<HostedRepository> HostedRepositories::IfOpen(const std::string& id) {
+  const absl::MutexLock lock(mutex_);
+  const auto found = open_.find(id);
+  return found == open_.end() ? nullptr : found->second.repository;
+}
+
 absl::Status HostedRepositories::Discard(const std::string& id, const CheckAlive& alive) {
   ASSIGN_OR_RETURN(const auto repository, Open(id));
   repository->Cancel();

@@ -90,7 +90,10 @@ class HostedRepositories {
   // UNAVAILABLE after Stop.
   absl::StatusOr<std::shared_ptr<HostedRepository>> Open(const std::string& id);
 
-  // Cancels what questions asked of it, waits until nobody uses it, and deletes its mirror.
+  // Null unless it is open. It does not count as a use.
+  std::shared_ptr<HostedRepository> IfOpen(const std::string& id);
+
+  // Cancels what questions asked of it, waits for that to end, and deletes its mirror.
   absl::Status Discard(const std::string& id, const CheckAlive& alive);
 
   // Closes those that are idle, and frees the linked snapshots of all but the last few to index.

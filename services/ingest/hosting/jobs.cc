@@ -142,6 +142,9 @@ absl::Status EndRun(const Tables& tables, const std::string& id, const Row<JobRe
       record.set_default_branch(outcome->default_branch);
       record.set_settings(outcome->settings);
       record.mutable_warnings()->Assign(outcome->warnings.begin(), outcome->warnings.end());
+    }
+    const absl::Status& status = outcome.ok() ? outcome->failure : outcome.status();
+    if (status.ok()) {
       record.clear_failing_since();
       const bool full = next.full() && !job.record.full();
       next.Clear();
@@ -149,13 +152,13 @@ absl::Status EndRun(const Tables& tables, const std::string& id, const Row<JobRe
       next.set_requested_at(absl::ToUnixMicros(started));
     } else {
       next.set_failures(next.failures() + 1);
-      next.set_error(ToValidUtf8(outcome.status().message()));
+      next.set_error(ToValidUtf8(status.message()));
       if (!was_asked_again) {
         next.set_retry_at(absl::ToUnixMicros(absl::Now() + PauseAfter(next.failures())));
       }
       if (next.failures() >= kFailuresWorthTelling) record.set_failing_since(next.requested_at());
     }
-    if (outcome.ok() && !was_asked_again) {
+    if (status.ok() && !was_asked_again) {
       changes.Remove<JobRecord>(id);
     } else {
       changes.Put(id, next);

@@ -35,6 +35,8 @@ struct SyncOutcome {
   std::string settings;
   std::vector<std::string> warnings;
   bool has_changed = false;
+  // Of one branch, which did not keep the others from being indexed.
+  absl::Status failure;
 };
 
 // Ends a run that began at `started`, with the job as it was then. A failure is tried again after

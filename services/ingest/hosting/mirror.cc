@@ -32,6 +32,15 @@ std::string DefaultBranch(const std::string& named, const OriginRefs& refs) {
   return refs.branches.empty() ? "" : refs.branches.begin()->first;
 }
 
+void RemoveUnfinishedPacks(const std::filesystem::path& mirror) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(mirror / "objects/pack", error), end;
+       !error && entry != end; entry.increment(error)) {
+    std::error_code gone;
+    if (entry->path().filename().native().starts_with("tmp_")) remove(entry->path(), gone);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<OriginRefs> Mirror::Update(const RepositoryRecord& repository,
@@ -84,8 +93,9 @@ absl::StatusOr<std::unique_ptr<GitRepository>> Mirror::Open() const {
   return absl::UnavailableError("the server's mirror of the repository is missing or damaged");
 }
 
-void Mirror::Tidy(const CheckAlive& alive) {
-  // Git may pack while another fetches. The next job tries again after a failure.
+void Mirror::Pack(const CheckAlive& alive) {
+  if (!has_fetched_.exchange(false)) return;
+  // After a failure, the next fetch brings another try.
   GitProgram::RunIn(folder_, {"gc", "--auto", "--quiet"}, alive).IgnoreError();
 }
 
@@ -103,14 +113,11 @@ absl::StatusOr<std::unique_lock<std::timed_mutex>> Mirror::TakeTurn(const CheckA
 absl::StatusOr<OriginRefs> Mirror::Fetch(const RepositoryRecord& repository,
                                          const CheckAlive& alive) {
   if (!Open().ok()) RETURN_IF_ERROR(Create());
-  // A fetch that was cut off leaves its unfinished pack behind.
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder_ / "objects/pack", error), end;
-       !error && entry != end; entry.increment(error)) {
-    std::error_code gone;
-    if (entry->path().filename().native().starts_with("tmp_")) remove(entry->path(), gone);
+  if (absl::Status status = git_.Fetch(repository, folder_, alive); !status.ok()) {
+    RemoveUnfinishedPacks(folder_);
+    return status;
   }
-  RETURN_IF_ERROR(git_.Fetch(repository, folder_, alive));
+  has_fetched_ = true;
   return GitProgram::ListMirror(folder_);
 }
 

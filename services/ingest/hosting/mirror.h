@@ -3,6 +3,7 @@
 #ifndef CODELORE_SERVICES_INGEST_HOSTING_MIRROR_H_
 #define CODELORE_SERVICES_INGEST_HOSTING_MIRROR_H_
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -36,8 +37,8 @@ class Mirror {
 
   absl::StatusOr<std::unique_ptr<GitRepository>> Open() const;
 
-  // Packs objects, if git finds that worthwhile.
-  void Tidy(const CheckAlive& alive);
+  // Packs what was fetched, if git finds that worthwhile. Updates go on meanwhile.
+  void Pack(const CheckAlive& alive);
   // Deletes it.
   absl::Status Discard(const CheckAlive& alive);
 
@@ -53,6 +54,7 @@ class Mirror {
   const GitProgram& git_;
   const std::filesystem::path folder_;
   std::timed_mutex turn_;
+  std::atomic<bool> has_fetched_ = false;
   std::once_flag read_from_disk_;
 
   absl::Mutex mutex_;

@@ -102,6 +102,13 @@ absl::StatusOr<std::string> Indexer::Build(std::shared_ptr<LinkedSnapshot> base,
   return id;
 }
 
+std::unique_ptr<LinkedSnapshot> Indexer::CopyOf(const std::string& snapshot) {
+  for (const Line& line : CopyLines()) {
+    if (line.latest->id() == snapshot) return std::make_unique<LinkedSnapshot>(*line.latest);
+  }
+  return nullptr;
+}
+
 void Indexer::Forget() {
   // Freeing is slow, so here and below it comes after the lock is released.
   std::list<Line> forgotten;

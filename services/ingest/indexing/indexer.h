@@ -42,6 +42,9 @@ class Indexer {
   // they were read: the snapshot then has their newer content.
   absl::StatusOr<std::string> Index(const IndexRequest& request, Progress& progress);
 
+  // A copy of a snapshot that is linked in memory, or null. Only with Turns::kNone.
+  std::unique_ptr<LinkedSnapshot> CopyOf(const std::string& snapshot);
+
   // Frees what it holds in memory.
   void Forget();
 

@@ -11,7 +11,7 @@
 
 namespace codelore::ingest {
 
-enum class Phase { kScanning, kParsing, kLinking, kStoring, kFetching };
+enum class Phase { kScanning, kParsing, kLinking, kStoring, kFetching, kWaiting };
 
 class Progress {
  public:

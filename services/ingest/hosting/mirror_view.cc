@@ -1,0 +1,127 @@
+#include "services/ingest/hosting/mirror_view.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "services/ingest/hosting/report.h"
+#include "services/ingest/indexing/revisions.h"
+
+namespace codelore::ingest {
+namespace {
+
+bool IsCommitId(std::string_view rev) {
+  return rev.size() == 2 * sizeof(ObjectId) && std::ranges::all_of(rev, absl::ascii_isxdigit);
+}
+
+}  // namespace
+
+v1::IndexProgress ProgressOf(const v1::Repository& repository) {
+  if (repository.has_progress()) return repository.progress();
+  v1::IndexProgress progress;
+  progress.set_phase("waiting");
+  return progress;
+}
+
+std::string InMirror(std::string_view rev) {
+  if (!absl::ConsumePrefix(&rev, "refs/remotes/origin/")) absl::ConsumePrefix(&rev, "origin/");
+  return std::string(rev);
+}
+
+absl::StatusOr<v1::RefState> ResolveDefaultBranch(const HostedRepositories& repositories,
+                                                  const Tables& tables,
+                                                  const RepositoryRecord& record, Waiter& waiter) {
+  const SnapshotStore store = repositories.StoreOf(record.id());
+  const std::string ref = repositories.RefsOf(record.id()).worktree();
+  absl::StatusOr<v1::RefState> state = store.ReadRef(ref);
+  while (absl::IsNotFound(state.status())) {
+    ASSIGN_OR_RETURN(const v1::Repository report, Report(tables, record));
+    const bool is_coming = report.state() == v1::REPOSITORY_STATE_QUEUED ||
+                           report.state() == v1::REPOSITORY_STATE_INDEXING;
+    if (is_coming) RETURN_IF_ERROR(waiter.Pause(ProgressOf(report)));
+    state = store.ReadRef(ref);
+    if (is_coming || !absl::IsNotFound(state.status())) continue;
+    return absl::FailedPreconditionError(
+        absl::StrCat(record.name(), " is not indexed: ",
+                     report.error().empty() ? "its origin has no commit yet" : report.error()));
+  }
+  return state;
+}
+
+MirrorView::MirrorView(const HostedRepositories& repositories, const Tables& tables,
+                       RecordPointer record, std::shared_ptr<HostedRepository> open, Waiter& waiter)
+    : repositories_(repositories),
+      tables_(tables),
+      record_(std::move(record)),
+      open_(std::move(open)),
+      waiter_(waiter) {}
+
+absl::StatusOr<v1::RefState> MirrorView::Find(v1::ResolveRequest request) {
+  request.set_rev(InMirror(request.rev()));
+  head_ = InMirror(request.head());
+  if (!request.has_at() && !request.has_known_at() && !request.merge_base()) {
+    absl::StatusOr<v1::RefState> state = FindWithoutGit(request.rev());
+    if (!absl::IsNotFound(state.status())) return state;
+  }
+  // Otherwise the first index would be made twice.
+  RETURN_IF_ERROR(Present().status());
+  absl::StatusOr<v1::RefState> state = FindRevision(*this, request);
+  if (!absl::IsNotFound(state.status()) || !(MirrorLacks(request.rev()) || MirrorLacks(head_))) {
+    return state;
+  }
+  const absl::Status fetched = open_->CatchUp(record_, waiter_);
+  if (fetched.ok()) return FindRevision(*this, request);
+  if (!absl::IsUnavailable(fetched)) return fetched;
+  return absl::NotFoundError(absl::StrCat(state.status().message(),
+                                          "; the origin could not be asked: ", fetched.message()));
+}
+
+absl::StatusOr<v1::RefState> MirrorView::FindWithoutGit(const std::string& rev) {
+  if (rev.empty() || rev == "HEAD") return Present();
+  if (IsCommitId(rev)) {
+    v1::RefState state;
+    state.set_commit(absl::AsciiStrToLower(rev));
+    state.set_snapshot(open_->KnownSnapshot(state.commit()));
+    state.set_revision(RevisionLabel(state.commit(), state.commit()));
+    if (!state.snapshot().empty()) return state;
+  }
+  for (const std::string& ref : {"marks/" + rev, refs().branch(rev)}) {
+    absl::StatusOr<v1::RefState> state = indexer().store().ReadRef(ref);
+    // Out of range is a branch that was deleted long ago.
+    const absl::Status& status = state.status();
+    if (!absl::IsNotFound(status) && !absl::IsInvalidArgument(status) &&
+        !absl::IsOutOfRange(status)) {
+      return state;
+    }
+  }
+  return absl::NotFoundError("no ref has that name");
+}
+
+bool MirrorView::MirrorLacks(const std::string& rev) {
+  if (rev.empty()) return false;
+  const auto git = open_->mirror().Open();
+  return git.ok() && absl::IsNotFound((*git)->ResolveCommit(rev).status());
+}
+
+absl::StatusOr<std::unique_ptr<GitRepository>> MirrorView::OpenGit() {
+  return open_->OpenGit(record_, waiter_);
+}
+
+absl::StatusOr<v1::RefState> MirrorView::Present() {
+  return ResolveDefaultBranch(repositories_, tables_, *record_, waiter_);
+}
+
+absl::StatusOr<std::string> MirrorView::Head() {
+  if (!head_.empty()) return head_;
+  ASSIGN_OR_RETURN(const v1::RefState present, Present());
+  return present.commit();
+}
+
+absl::StatusOr<std::string> MirrorView::SnapshotOf(const GitRepository& /*git*/,
+                                                   const std::string& commit) {
+  return open_->SnapshotOf(commit, waiter_);
+}
+
+}  // namespace codelore::ingest
