@@ -66,11 +66,13 @@ absl::Status Explain(const absl::Status& miss, const v1::ReadRefRequest& request
 absl::StatusOr<v1::MoveRefResponse> RefCatalog::Move(const v1::MoveRefRequest& request) {
   const storage::Micros now = repository_.partition.journal->Now();
   stored::Record record;
-  bool all_known = true;
+  *record.mutable_move_refs()->mutable_if_valid_from() = request.if_valid_from();
+  // Conditions are checked where the record is applied.
+  bool all_known = request.if_valid_from().empty();
   for (const v1::RefState& state : request.moves()) {
     ASSIGN_OR_RETURN(stored::Record::Move move, MoveTo(state));
     ASSIGN_OR_RETURN(const bool is_stored, repository_.manifests.Hold(state.snapshot()));
-    if (!is_stored) {
+    if (!is_stored && !state.snapshot().empty()) {
       return absl::NotFoundError(absl::StrCat("cannot move ", state.ref(), " to snapshot \"",
                                               state.snapshot(), "\", which is not stored"));
     }
@@ -181,9 +183,7 @@ absl::StatusOr<bool> RefCatalog::IsKnown(const stored::Record::Move& move,
                                          storage::Micros now) const {
   const Partition& partition = repository_.partition;
   storage::Transaction trial(partition.database);
-  RETURN_IF_ERROR(RefTable(partition.repository)
-                      .Assert(trial, now, move.ref(), move.target().SerializeAsString(),
-                              IntervalOf(move, now)));
+  RETURN_IF_ERROR(ApplyMove(partition.repository, move, now, trial));
   return trial.changes().empty();
 }
 

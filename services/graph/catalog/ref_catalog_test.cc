@@ -126,5 +126,32 @@ TEST_F(RefCatalogTest, ReadingAnyRefKeepsItsCheckout) {
   EXPECT_THAT(List("", false), ElementsAre("checkouts/12/x=a", "checkouts/12/y=a"));
 }
 
+TEST_F(RefCatalogTest, AMoveThatWasPlannedBeforeAnotherIsRefused) {
+  const auto move_if = [&](const std::string& snapshot, storage::Micros valid_from) {
+    Advance(absl::Minutes(1));
+    v1::MoveRefRequest request;
+    request.add_moves()->set_ref("main");
+    request.mutable_moves(0)->set_snapshot(snapshot);
+    (*request.mutable_if_valid_from())["main"] = valid_from;
+    return refs().Move(request);
+  };
+  const auto first = move_if("a", 0);
+  ASSERT_OK(first);
+  EXPECT_TRUE(absl::IsAborted(move_if("b", 0).status()));
+  const auto second = move_if("b", first->known_at());
+  ASSERT_OK(second);
+  ASSERT_OK(move_if("a", second->known_at()));
+  // The ref is back where it was, but not since the same time.
+  EXPECT_TRUE(absl::IsAborted(move_if("c", first->known_at()).status()));
+  EXPECT_EQ(Read("main"), "a");
+}
+
+TEST_F(RefCatalogTest, ARefThatEndsKeepsItsPast) {
+  const storage::Micros before = MoveAndWait("main", "a");
+  MoveAndWait("main", "");
+  EXPECT_EQ(Read("main"), "NOT_FOUND");
+  EXPECT_EQ(Read("main", before), "a");
+}
+
 }  // namespace
 }  // namespace codelore::graph

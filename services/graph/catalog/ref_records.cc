@@ -65,12 +65,27 @@ bool HasExpired(const storage::Version& version, const Cutoffs& cutoffs) {
   return past_since < (uncommitted ? cutoffs.uncommitted_before() : cutoffs.committed_before());
 }
 
+absl::Status ApplyMove(std::string_view repository, const stored::Record::Move& move,
+                       storage::Micros time, storage::Transaction& transaction) {
+  const storage::BitemporalTable table = RefTable(repository);
+  const storage::Interval valid = IntervalOf(move, time);
+  if (move.target().snapshot().empty()) return table.End(transaction, time, move.ref(), valid.from);
+  return table.Assert(transaction, time, move.ref(), move.target().SerializeAsString(), valid);
+}
+
 absl::Status ApplyMoveRefs(const stored::Record& record, storage::Micros time,
                            storage::Transaction& transaction) {
   const storage::BitemporalTable table = RefTable(record.repository());
+  for (const auto& [ref, expected] : record.move_refs().if_valid_from()) {
+    const absl::StatusOr<storage::Version> present = table.Read(transaction, ref, time);
+    const bool has_none = absl::IsNotFound(present.status()) || absl::IsOutOfRange(present.status());
+    if (!has_none) RETURN_IF_ERROR(present.status());
+    if ((has_none ? 0 : present->valid.from) != expected) {
+      return absl::AbortedError("a ref has moved since it was read");
+    }
+  }
   for (const stored::Record::Move& move : record.move_refs().moves()) {
-    RETURN_IF_ERROR(table.Assert(transaction, time, move.ref(), move.target().SerializeAsString(),
-                                 IntervalOf(move, time)));
+    RETURN_IF_ERROR(ApplyMove(record.repository(), move, time, transaction));
     NoteUse(record.repository(), CheckoutOf(move.ref()), time, transaction);
   }
   return absl::OkStatus();

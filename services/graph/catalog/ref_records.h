@@ -22,6 +22,8 @@ storage::Key CheckoutKey(std::string_view repository, std::string_view checkout)
 storage::Interval IntervalOf(const stored::Record::Move& move, storage::Micros now);
 bool HasExpired(const storage::Version& version, const Cutoffs& cutoffs);
 
+absl::Status ApplyMove(std::string_view repository, const stored::Record::Move& move,
+                       storage::Micros time, storage::Transaction& transaction);
 absl::Status ApplyMoveRefs(const stored::Record& record, storage::Micros time,
                            storage::Transaction& transaction);
 absl::Status ApplyDropRefs(const stored::Record& record, storage::Transaction& transaction);

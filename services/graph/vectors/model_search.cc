@@ -89,6 +89,12 @@ std::vector<float> ModelSearch::Rerank(const Question& question, std::span<const
       .value_or(std::vector<float>());
 }
 
+absl::Status ModelSearch::Forget(std::string_view repository) {
+  if (!index_.HasFolder()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(VectorStore * store, index_.OpenStore());
+  return store->Forget(repository);
+}
+
 void ModelSearch::Start(const VectorMaker::Job& job) {
   const absl::Status model = models_.PeekEmbedder(Subject::kCode).status();
   if (long_lived_ && (model.ok() || absl::IsUnavailable(model))) maker_.Request(job);

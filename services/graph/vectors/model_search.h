@@ -34,6 +34,8 @@ class ModelSearch final : public SemanticSearch {
                                                        const v1::DescribeVectorsRequest& request,
                                                        const rpc::CallScope& call);
 
+  absl::Status Forget(std::string_view repository);
+
  private:
   using Embedder = std::shared_ptr<const embedding::Embedder>;
 

@@ -21,6 +21,7 @@ class VectorService final : public Vectors, public v1::VectorService::Service {
 
   SemanticSearch* search() override { return &search_; }
   grpc::Service* service() override { return this; }
+  absl::Status Forget(std::string_view repository) override { return search_.Forget(repository); }
 
   grpc::Status StartVectors(grpc::ServerContext* /*context*/,
                             const v1::StartVectorsRequest* request,

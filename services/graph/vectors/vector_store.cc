@@ -94,6 +94,14 @@ absl::Status VectorStore::ExpireIfDue() {
   return changes.changes().size() > 1 ? database_->Compact({}) : absl::OkStatus();
 }
 
+absl::Status VectorStore::Forget(std::string_view repository) {
+  const storage::KeyRange range = Key().Text(repository).range();
+  Transaction changes(database_.get());
+  RETURN_IF_ERROR(changes.DeleteRange(range));
+  RETURN_IF_ERROR(database_->Write(changes, Durability::kSynced));
+  return database_->Compact(range);
+}
+
 uint64_t VectorStore::DiskBytes() const { return database_->DiskBytes(); }
 
 int32_t VectorStore::Today() const { return (clock_() - absl::UnixEpoch()) / absl::Hours(24); }

@@ -48,6 +48,9 @@ class VectorStore {
   // Deletes the vectors of old code and old models. It looks at most once a day.
   absl::Status ExpireIfDue();
 
+  // Deletes all of one repository.
+  absl::Status Forget(std::string_view repository);
+
   uint64_t DiskBytes() const;
 
  private:

@@ -4,6 +4,9 @@
 
 #include <filesystem>
 #include <memory>
+#include <string_view>
+
+#include "absl/status/status.h"
 
 namespace grpc {
 class Service;
@@ -31,6 +34,9 @@ class Vectors {
 
   virtual SemanticSearch* search() = 0;
   virtual grpc::Service* service() = 0;
+
+  // Deletes a repository's stored vectors.
+  virtual absl::Status Forget(std::string_view repository) = 0;
 };
 
 }  // namespace codelore::graph

@@ -119,7 +119,7 @@ class GitProgram::Command {
   // Runs `git ARGUMENTS -- ORIGIN REFS`.
   absl::StatusOr<std::string> RunAtOrigin(std::vector<std::string> arguments,
                                           const std::vector<std::string>& refs,
-                                          absl::Duration timeout, const CheckAlive& alive) {
+                                          absl::Duration timeout, const StillWanted& alive) {
     // The operator has allowed the folder, whoever owns it.
     if (origin_.scheme == "file") {
       arguments.emplace_back("--upload-pack=git -c 'safe.directory=*' upload-pack");
@@ -130,7 +130,7 @@ class GitProgram::Command {
   }
 
   absl::StatusOr<std::string> Run(std::vector<std::string> arguments, absl::Duration timeout,
-                                  const CheckAlive& alive) {
+                                  const StillWanted& alive) {
     const std::string name = "git " + arguments.front();
     arguments.insert(arguments.begin(), "git");
     Set("GIT_ALLOW_PROTOCOL", origin_.scheme);
@@ -217,7 +217,7 @@ absl::Status GitProgram::Connect(const RepositoryRecord& repository, Command& co
 }
 
 absl::StatusOr<OriginRefs> GitProgram::ListOrigin(const RepositoryRecord& repository, Head head,
-                                                  const CheckAlive& alive) const {
+                                                  const StillWanted& alive) const {
   Command command({});
   RETURN_IF_ERROR(Connect(repository, command));
   ASSIGN_OR_RETURN(
@@ -230,7 +230,7 @@ absl::StatusOr<OriginRefs> GitProgram::ListOrigin(const RepositoryRecord& reposi
 }
 
 absl::Status GitProgram::Fetch(const RepositoryRecord& repository,
-                               const std::filesystem::path& mirror, const CheckAlive& alive) const {
+                               const std::filesystem::path& mirror, const StillWanted& alive) const {
   Command command(mirror);
   RETURN_IF_ERROR(Connect(repository, command));
   return command
@@ -248,7 +248,7 @@ absl::StatusOr<OriginRefs> GitProgram::ListMirror(const std::filesystem::path& m
 
 absl::StatusOr<std::string> GitProgram::RunIn(const std::filesystem::path& mirror,
                                               std::vector<std::string> arguments,
-                                              const CheckAlive& alive) {
+                                              const StillWanted& alive) {
   return Command(mirror).Run(std::move(arguments), kLongestFetch, alive);
 }
 

@@ -18,7 +18,7 @@
 namespace codelore::ingest {
 
 // Fails once the work is no longer wanted.
-using CheckAlive = std::function<absl::Status()>;
+using StillWanted = std::function<absl::Status()>;
 
 // The branches and tags of an origin or a mirror.
 struct OriginRefs {
@@ -44,16 +44,16 @@ class GitProgram {
   absl::StatusOr<Origin> Check(const RepositoryRecord& repository) const;
 
   absl::StatusOr<OriginRefs> ListOrigin(const RepositoryRecord& repository, Head head,
-                                        const CheckAlive& alive) const;
+                                        const StillWanted& alive) const;
   // Gives a bare repository exactly the origin's branches and tags.
   absl::Status Fetch(const RepositoryRecord& repository, const std::filesystem::path& mirror,
-                     const CheckAlive& alive) const;
+                     const StillWanted& alive) const;
 
   static absl::StatusOr<OriginRefs> ListMirror(const std::filesystem::path& mirror);
   // Runs a command that reaches no origin, and returns its output.
   static absl::StatusOr<std::string> RunIn(const std::filesystem::path& mirror,
                                            std::vector<std::string> arguments,
-                                           const CheckAlive& alive = absl::OkStatus);
+                                           const StillWanted& alive = absl::OkStatus);
 
  private:
   class Command;

@@ -46,7 +46,7 @@ HostedIngestor::HostedIngestor(HostedRepositories& repositories, Directory& dire
       niceness_(niceness) {}
 
 absl::StatusOr<v1::ResolveResponse> HostedIngestor::Resolve(const v1::ResolveRequest& request,
-                                                            const CheckAlive& alive) {
+                                                            const StillWanted& alive) {
   const bool syncs = request.rescan() || request.full();
   ASSIGN_OR_RETURN(const RecordPointer record, Admit(request.context(), request.worktree(),
                                                      syncs ? v1::ACCESS_WRITE : v1::ACCESS_READ));
@@ -74,10 +74,10 @@ absl::StatusOr<v1::ResolveResponse> HostedIngestor::Resolve(const v1::ResolveReq
 
 absl::Status HostedIngestor::Backfill(
     const v1::BackfillRequest& request,
-    absl::FunctionRef<absl::Status(const v1::BackfillResponse&)> report, const CheckAlive& alive) {
+    absl::FunctionRef<absl::Status(const v1::BackfillResponse&)> report, const StillWanted& alive) {
   ASSIGN_OR_RETURN(const RecordPointer record,
                    Admit(request.context(), request.worktree(), v1::ACCESS_WRITE));
-  const CheckAlive is_wanted = UntilStopped(alive);
+  const StillWanted is_wanted = UntilStopped(alive);
   Waiter waiter(is_wanted, absl::ZeroDuration());
   Progress progress(is_wanted);
   ASSIGN_OR_RETURN(MirrorView view, ViewOf(record, waiter));
@@ -97,7 +97,7 @@ absl::Status HostedIngestor::Backfill(
 }
 
 absl::StatusOr<v1::ListHistoryResponse> HostedIngestor::ListHistory(
-    const v1::ListHistoryRequest& request, const CheckAlive& alive) {
+    const v1::ListHistoryRequest& request, const StillWanted& alive) {
   const v1::ResolveRequest& until = request.until();
   ASSIGN_OR_RETURN(const RecordPointer record,
                    Admit(until.context(), until.worktree(), v1::ACCESS_READ));
@@ -128,7 +128,7 @@ absl::StatusOr<RecordPointer> HostedIngestor::Admit(const v1::RequestContext& co
   return directory_.Find(context, needed);
 }
 
-CheckAlive HostedIngestor::UntilStopped(const CheckAlive& alive) const {
+CheckAlive HostedIngestor::UntilStopped(const StillWanted& alive) const {
   return [this, alive] {
     return stopped_ ? absl::UnavailableError("the server is stopping; ask again") : alive();
   };

@@ -26,12 +26,12 @@ class HostedIngestor {
                  Announce announce, int niceness);
 
   absl::StatusOr<v1::ResolveResponse> Resolve(const v1::ResolveRequest& request,
-                                              const CheckAlive& alive);
+                                              const StillWanted& alive);
   absl::Status Backfill(const v1::BackfillRequest& request,
                         absl::FunctionRef<absl::Status(const v1::BackfillResponse&)> report,
-                        const CheckAlive& alive);
+                        const StillWanted& alive);
   absl::StatusOr<v1::ListHistoryResponse> ListHistory(const v1::ListHistoryRequest& request,
-                                                      const CheckAlive& alive);
+                                                      const StillWanted& alive);
 
   // For a caller whose rights have been checked.
   absl::StatusOr<std::unique_ptr<GitRepository>> OpenMirror(const std::string& id);
@@ -42,7 +42,7 @@ class HostedIngestor {
  private:
   absl::StatusOr<RecordPointer> Admit(const v1::RequestContext& context,
                                       const v1::Worktree& worktree, v1::Access needed);
-  CheckAlive UntilStopped(const CheckAlive& alive) const;
+  StillWanted UntilStopped(const StillWanted& alive) const;
   absl::StatusOr<MirrorView> ViewOf(const RecordPointer& record, Waiter& waiter);
   absl::StatusOr<v1::RefState> FindState(const RecordPointer& record,
                                          const v1::ResolveRequest& request, Waiter& waiter);

@@ -162,7 +162,7 @@ std::shared_ptr<HostedRepository> HostedRepositories::IfOpen(const std::string& 
   return found == open_.end() ? nullptr : found->second.repository;
 }
 
-absl::Status HostedRepositories::Discard(const std::string& id, const CheckAlive& alive) {
+absl::Status HostedRepositories::Discard(const std::string& id, const StillWanted& alive) {
   ASSIGN_OR_RETURN(const auto repository, Open(id));
   repository->Cancel();
   absl::Status status;
@@ -176,7 +176,7 @@ absl::Status HostedRepositories::Discard(const std::string& id, const CheckAlive
   return status;
 }
 
-void HostedRepositories::Tidy(Directory& directory, const CheckAlive& alive) {
+void HostedRepositories::Tidy(Directory& directory, const StillWanted& alive) {
   FreeMemory();
   // A mirror is made only for a repository in the catalog, so the folders are listed first.
   std::vector<std::string> ids;

@@ -94,11 +94,11 @@ class HostedRepositories {
   std::shared_ptr<HostedRepository> IfOpen(const std::string& id);
 
   // Cancels what questions asked of it, waits for that to end, and deletes its mirror.
-  absl::Status Discard(const std::string& id, const CheckAlive& alive);
+  absl::Status Discard(const std::string& id, const StillWanted& alive);
 
   // Closes those that are idle, and frees the linked snapshots of all but the last few to index.
   // Discards those that another worker has removed; `directory` tells which.
-  void Tidy(Directory& directory, const CheckAlive& alive);
+  void Tidy(Directory& directory, const StillWanted& alive);
 
   void Stop();
 

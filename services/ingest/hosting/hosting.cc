@@ -89,7 +89,7 @@ class Assembly final : public Hosting {
     return {.graph = graph,
             .open_mirror = MirrorOpener(),
             .resolve = [this](const v1::ResolveRequest& request,
-                              const CheckAlive& alive) { return ingestor_.Resolve(request, alive); },
+                              const StillWanted& alive) { return ingestor_.Resolve(request, alive); },
             .copy_linked = [this](const std::string& id, const std::string& snapshot) {
                   const auto open = repositories_.IfOpen(id);
                   return open == nullptr ? nullptr : open->indexer().CopyOf(snapshot);

@@ -44,7 +44,7 @@ void RemoveUnfinishedPacks(const std::filesystem::path& mirror) {
 }  // namespace
 
 absl::StatusOr<OriginRefs> Mirror::Update(const RepositoryRecord& repository,
-                                          std::string_view known_digest, const CheckAlive& alive) {
+                                          std::string_view known_digest, const StillWanted& alive) {
   ASSIGN_OR_RETURN(const auto turn, TakeTurn(alive));
   ASSIGN_OR_RETURN(OriginRefs refs, git_.ListOrigin(repository, GitProgram::Head::kAsk, alive));
   const std::string named = refs.head;
@@ -93,25 +93,25 @@ absl::StatusOr<std::unique_ptr<GitRepository>> Mirror::Open() const {
   return absl::UnavailableError("the server's mirror of the repository is missing or damaged");
 }
 
-void Mirror::Pack(const CheckAlive& alive) {
+void Mirror::Pack(const StillWanted& alive) {
   if (!has_fetched_.exchange(false)) return;
   // After a failure, the next fetch brings another try.
   GitProgram::RunIn(folder_, {"gc", "--auto", "--quiet"}, alive).IgnoreError();
 }
 
-absl::Status Mirror::Discard(const CheckAlive& alive) {
+absl::Status Mirror::Discard(const StillWanted& alive) {
   ASSIGN_OR_RETURN(const auto turn, TakeTurn(alive));
   return Delete();
 }
 
-absl::StatusOr<std::unique_lock<std::timed_mutex>> Mirror::TakeTurn(const CheckAlive& alive) {
+absl::StatusOr<std::unique_lock<std::timed_mutex>> Mirror::TakeTurn(const StillWanted& alive) {
   std::unique_lock turn(turn_, std::defer_lock);
   while (!turn.try_lock_for(std::chrono::milliseconds(100))) RETURN_IF_ERROR(alive());
   return turn;
 }
 
 absl::StatusOr<OriginRefs> Mirror::Fetch(const RepositoryRecord& repository,
-                                         const CheckAlive& alive) {
+                                         const StillWanted& alive) {
   if (!Open().ok()) RETURN_IF_ERROR(Create());
   if (absl::Status status = git_.Fetch(repository, folder_, alive); !status.ok()) {
     RemoveUnfinishedPacks(folder_);

@@ -28,7 +28,7 @@ class Mirror {
   // default branch, which only an origin with no branch lacks. `known_digest` is that of refs which
   // the origin had before this call.
   absl::StatusOr<OriginRefs> Update(const RepositoryRecord& repository,
-                                    std::string_view known_digest, const CheckAlive& alive);
+                                    std::string_view known_digest, const StillWanted& alive);
 
   // Whether it has been fetched, at any time.
   bool IsFilled() { return !Digest().empty(); }
@@ -38,16 +38,16 @@ class Mirror {
   absl::StatusOr<std::unique_ptr<GitRepository>> Open() const;
 
   // Packs what was fetched, if git finds that worthwhile. Updates go on meanwhile.
-  void Pack(const CheckAlive& alive);
+  void Pack(const StillWanted& alive);
   // Deletes it.
-  absl::Status Discard(const CheckAlive& alive);
+  absl::Status Discard(const StillWanted& alive);
 
  private:
   // Empty if it is missing, or has never been fetched.
   std::string Digest();
-  absl::StatusOr<std::unique_lock<std::timed_mutex>> TakeTurn(const CheckAlive& alive);
+  absl::StatusOr<std::unique_lock<std::timed_mutex>> TakeTurn(const StillWanted& alive);
   // These three need the turn.
-  absl::StatusOr<OriginRefs> Fetch(const RepositoryRecord& repository, const CheckAlive& alive);
+  absl::StatusOr<OriginRefs> Fetch(const RepositoryRecord& repository, const StillWanted& alive);
   absl::Status Create();
   absl::Status Delete();
 

@@ -85,7 +85,7 @@ class Run {
   }
 
  private:
-  CheckAlive Alive() const {
+  StillWanted Alive() const {
     return [this] { return progress_.CheckAlive(); };
   }
 
@@ -209,7 +209,7 @@ absl::StatusOr<SyncOutcome> Sync(HostedRepository& repository, const Tables& tab
 }
 
 absl::StatusOr<bool> IsInSync(const HostedRepositories& repositories, const Tables& tables,
-                              const RepositoryRecord& record, const CheckAlive& alive) {
+                              const RepositoryRecord& record, const StillWanted& alive) {
   ASSIGN_OR_RETURN(const OriginRefs origin,
                    repositories.git().ListOrigin(record, GitProgram::Head::kSkip, alive));
   ASSIGN_OR_RETURN(const Row<SyncRecord> last, tables.Get<SyncRecord>(record.id()));

@@ -30,7 +30,7 @@ absl::StatusOr<SyncOutcome> Sync(HostedRepository& repository, const Tables& tab
 
 // Whether a run would find nothing to do. It needs no mirror.
 absl::StatusOr<bool> IsInSync(const HostedRepositories& repositories, const Tables& tables,
-                              const RepositoryRecord& record, const CheckAlive& alive);
+                              const RepositoryRecord& record, const StillWanted& alive);
 
 }  // namespace codelore::ingest
 

@@ -112,7 +112,7 @@ absl::Status Worker::Run(const std::string& id, Task& task) {
 }
 
 bool Worker::Poll(const RepositoryRecord& record, Task& task) {
-  const CheckAlive alive = [&] { return task.progress().CheckAlive(); };
+  const StillWanted alive = [&] { return task.progress().CheckAlive(); };
   // After a failure it is the job that reports it, and that tries again.
   if (IsInSync(repositories_, tables_, record, alive).value_or(false)) {
     // Packing can take minutes, which here hold up no push.

@@ -1,0 +1,217 @@
+#include "cli/commands/repo/repo_command.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "cli/client.h"
+#include "cli/commands/repo/listing.h"
+#include "cli/output.h"
+#include "lib/encoding/utf8.h"
+#include "lib/rpc/client.h"
+#include "lib/rpc/rights.h"
+#include "lib/status/macros.h"
+#include "nlohmann/json.hpp"
+#include "proto/v1/repositories.grpc.pb.h"
+#include "services/mcp/json/message_json.h"
+#include "services/mcp/render/printable.h"
+
+namespace codelore::cli {
+namespace {
+
+using Kind = Option::Kind;
+using Stub = v1::RepositoryService::Stub;
+using Words = std::vector<std::string>;
+
+constexpr absl::Duration kFirstPause = absl::Milliseconds(20);
+constexpr absl::Duration kLongestPause = absl::Milliseconds(500);
+
+template <typename Request, typename Response>
+absl::StatusOr<Response> Ask(Client& client,
+                             grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                          Response*),
+                             Request request, std::string_view repository = "") {
+  *request.mutable_context() = rpc::OwnerContext(repository);
+  std::optional<Response> response;
+  const absl::Status status = client.WithChannel([&](const auto& channel) -> absl::Status {
+    Stub stub(channel);
+    ASSIGN_OR_RETURN(response, rpc::Call(rpc::CallScope(), stub, method, request));
+    return absl::OkStatus();
+  });
+  if (absl::IsUnimplemented(status)) {
+    return absl::FailedPreconditionError(
+        "`repo` manages a team server: give --server URL, or run this with its data folder");
+  }
+  RETURN_IF_ERROR(status);
+  return *std::move(response);
+}
+
+Words ValuesOf(const Invocation& invocation, const std::string& option) {
+  return invocation.Has(option) ? invocation.values.at(option) : Words();
+}
+
+// With no name, all that the caller may read.
+absl::StatusOr<v1::ListRepositoriesResponse> Fetch(Client& client, const Words& names) {
+  v1::ListRepositoriesResponse list;
+  for (const std::string& name : names.empty() ? Words{""} : names) {
+    ASSIGN_OR_RETURN(const auto part,
+                     Ask(client, &Stub::ListRepositories, v1::ListRepositoriesRequest(), name));
+    list.MergeFrom(part);
+  }
+  return list;
+}
+
+absl::Status Show(const Invocation& invocation, const v1::ListRepositoriesResponse& list) {
+  return invocation.Flag("json") ? PrintJson(mcp::MessageToJson(list)) : PrintLine(Listing(list));
+}
+
+absl::Status AwaitJob(Client& client, v1::Repository& repository) {
+  const absl::Cleanup clear_line = [] { ShowProgress(""); };
+  for (absl::Duration pause = kFirstPause; repository.state() == v1::REPOSITORY_STATE_QUEUED ||
+                                           repository.state() == v1::REPOSITORY_STATE_INDEXING;
+       pause = std::min(pause * 1.5, kLongestPause)) {
+    ShowProgress(mcp::Printable(absl::StrCat(repository.name(), ": ", StateInWords(repository))));
+    absl::SleepFor(pause);
+    ASSIGN_OR_RETURN(const auto list, Fetch(client, {repository.id()}));
+    for (const v1::Repository& latest : list.repositories()) repository = latest;
+  }
+  return absl::OkStatus();
+}
+
+// Starts a job for each target, waits if asked to, and shows them. One failure stops no other.
+absl::Status StartJobs(Client& client, const Invocation& invocation, const Words& targets,
+                       absl::FunctionRef<absl::StatusOr<v1::Repository>(const std::string&)> start) {
+  v1::ListRepositoriesResponse list;
+  absl::Status trouble;
+  for (const std::string& target : targets) {
+    const absl::StatusOr<v1::Repository> started = start(target);
+    if (started.ok()) {
+      *list.add_repositories() = *started;
+      continue;
+    }
+    if (!trouble.ok()) Complain(std::string(trouble.message()));
+    trouble = started.status();
+  }
+  if (list.repositories().empty()) RETURN_IF_ERROR(trouble);
+  for (v1::Repository& repository : *list.mutable_repositories()) {
+    if (!invocation.Flag("wait")) break;
+    RETURN_IF_ERROR(AwaitJob(client, repository));
+    if (repository.state() != v1::REPOSITORY_STATE_FAILING) continue;
+    trouble.Update(absl::FailedPreconditionError(
+        absl::StrCat(repository.name(), ": ", repository.error(), "; the server will try again")));
+  }
+  RETURN_IF_ERROR(Show(invocation, list));
+  return trouble;
+}
+
+absl::Status Add(Client& client, const Invocation& invocation, const Words& urls) {
+  if (urls.empty()) return absl::InvalidArgumentError("`repo add` needs a repository's URL");
+  if (urls.size() > 1 && invocation.Has("name")) {
+    return absl::InvalidArgumentError("--name goes with one URL only");
+  }
+  v1::AddRepositoryRequest request;
+  request.set_name(invocation.Value("name"));
+  request.set_credential(invocation.Value("credential"));
+  for (const std::string& pattern : ValuesOf(invocation, "branch")) {
+    request.add_branch_patterns(pattern);
+  }
+  return StartJobs(client, invocation, urls, [&](const auto& url) -> absl::StatusOr<v1::Repository> {
+    request.set_url(url);
+    ASSIGN_OR_RETURN(const auto added, Ask(client, &Stub::AddRepository, request));
+    return added.repository();
+  });
+}
+
+absl::Status Sync(Client& client, const Invocation& invocation, const Words& names) {
+  Words targets = names;
+  if (targets.empty()) {
+    ASSIGN_OR_RETURN(const auto all, Fetch(client, {}));
+    for (const v1::Repository& repository : all.repositories()) {
+      if (repository.state() != v1::REPOSITORY_STATE_REMOVING) targets.push_back(repository.id());
+    }
+  }
+  v1::SyncRepositoryRequest request;
+  request.set_full(invocation.Flag("full"));
+  return StartJobs(client, invocation, targets, [&](const auto& name) -> absl::StatusOr<v1::Repository> {
+    ASSIGN_OR_RETURN(const auto queued, Ask(client, &Stub::SyncRepository, request, name));
+    return queued.repository();
+  });
+}
+
+absl::Status Remove(Client& client, const Invocation& invocation, const Words& names) {
+  if (names.size() != 1 || names.front().empty()) {
+    return absl::InvalidArgumentError("`repo remove` needs one repository's name");
+  }
+  v1::RemoveRepositoryRequest request;
+  request.set_keep_knowledge(invocation.Flag("keep-knowledge"));
+  ASSIGN_OR_RETURN(const auto removed, Ask(client, &Stub::RemoveRepository, request, names.front()));
+  if (invocation.Flag("json")) return PrintJson(mcp::MessageToJson(removed));
+  return PrintLine(mcp::Printable(absl::StrCat(
+      "removed ", names.front(),
+      removed.freed() ? ", and freed its data" : "; `repo list` shows it until its data is freed",
+      request.keep_knowledge() ? "; its knowledge is kept" : "")));
+}
+
+absl::Status List(Client& client, const Invocation& invocation, const Words& names) {
+  ASSIGN_OR_RETURN(const auto list, Fetch(client, names));
+  return Show(invocation, list);
+}
+
+struct Action {
+  std::string_view name;
+  absl::Status (*run)(Client&, const Invocation&, const Words&);
+  std::vector<std::string_view> options;
+};
+
+absl::Status RunRepo(const Invocation& invocation) {
+  const Action actions[] = {{"add", Add, {"name", "branch", "credential", "wait"}},
+                            {"list", List, {}},
+                            {"sync", Sync, {"full", "wait"}},
+                            {"remove", Remove, {"keep-knowledge"}}};
+  const Action* action = std::ranges::find(actions, invocation.Value("action"), &Action::name);
+  if (action == std::end(actions)) {
+    return absl::InvalidArgumentError("`repo` takes add, list, sync or remove");
+  }
+  for (const Action& other : actions) {
+    for (const std::string_view option : other.options) {
+      if (!invocation.Has(option) || std::ranges::count(action->options, option) > 0) continue;
+      return absl::InvalidArgumentError(
+          absl::StrCat("--", option, " does not go with `repo ", action->name, "`"));
+    }
+  }
+  for (const char* option : {"repositories", "name", "branch", "credential"}) {
+    if (std::ranges::all_of(ValuesOf(invocation, option), IsValidUtf8)) continue;
+    return absl::InvalidArgumentError("URLs, names and patterns must be in UTF-8");
+  }
+  Words targets = ValuesOf(invocation, "repositories");
+  if (targets.empty() && action->name != "add") targets = ValuesOf(invocation, "repo");
+  ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
+  return action->run(*client, invocation, targets);
+}
+
+}  // namespace
+
+Command RepoCommand() {
+  return {
+      .name = "repo",
+      .summary = "Add, list, sync or remove the repositories of a team server",
+      .examples = {"repo add https://github.com/acme/api.git --wait",
+                   "repo add git@github.com:acme/web.git --credential web-key --branch 'release/*'",
+                   "repo list", "repo sync acme/api --wait", "repo remove acme/api"},
+      .options = {
+          {"action", Kind::kWord, "ACTION", "add, list, sync or remove", true},
+          {"repositories", Kind::kWords, "REPOSITORY", "URLs to add, or names. Default: all"},
+          {"name", Kind::kValue, "NAME", "add: its name. Default: the URL's path"},
+          {"branch", Kind::kList, "PATTERN", "add: more branches to index on each push"},
+          {"credential", Kind::kValue, "NAME", "add: the server's name for the secret to use"},
+          {"wait", Kind::kFlag, "", "add, sync: wait until it is indexed, or fails"},
+          {"full", Kind::kFlag, "", "sync: parse and link the default branch anew"},
+          {"keep-knowledge", Kind::kFlag, "", "remove: keep what the team knows about it"}},
+      .run = RunRepo};
+}
+
+}  // namespace codelore::cli
