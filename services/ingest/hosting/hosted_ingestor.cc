@@ -128,7 +128,7 @@ absl::StatusOr<RecordPointer> HostedIngestor::Admit(const v1::RequestContext& co
   return directory_.Find(context, needed);
 }
 
-CheckAlive HostedIngestor::UntilStopped(const StillWanted& alive) const {
+StillWanted HostedIngestor::UntilStopped(const StillWanted& alive) const {
   return [this, alive] {
     return stopped_ ? absl::UnavailableError("the server is stopping; ask again") : alive();
   };
