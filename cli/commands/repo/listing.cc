@@ -25,7 +25,8 @@ std::string Roughly(absl::Duration time) {
 std::string Work(const v1::Repository& repository) {
   const v1::IndexProgress& progress = repository.progress();
   if (repository.indexing_branch().empty()) return progress.phase();
-  std::string text = absl::StrCat("indexing ", repository.indexing_branch(), ": ", progress.phase());
+  std::string text =
+      absl::StrCat("indexing ", repository.indexing_branch(), ": ", progress.phase());
   if (progress.files_total() == 0) return text;
   return absl::StrCat(text, " ", progress.files_done(), " of ", progress.files_total(), " files");
 }

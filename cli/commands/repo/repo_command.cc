@@ -83,8 +83,9 @@ absl::Status AwaitJob(Client& client, v1::Repository& repository) {
 }
 
 // Starts a job for each target, waits if asked to, and shows them. One failure stops no other.
-absl::Status StartJobs(Client& client, const Invocation& invocation, const Words& targets,
-                       absl::FunctionRef<absl::StatusOr<v1::Repository>(const std::string&)> start) {
+absl::Status StartJobs(
+    Client& client, const Invocation& invocation, const Words& targets,
+    absl::FunctionRef<absl::StatusOr<v1::Repository>(const std::string&)> start) {
   v1::ListRepositoriesResponse list;
   absl::Status trouble;
   for (const std::string& target : targets) {
@@ -119,11 +120,12 @@ absl::Status Add(Client& client, const Invocation& invocation, const Words& urls
   for (const std::string& pattern : ValuesOf(invocation, "branch")) {
     request.add_branch_patterns(pattern);
   }
-  return StartJobs(client, invocation, urls, [&](const auto& url) -> absl::StatusOr<v1::Repository> {
-    request.set_url(url);
-    ASSIGN_OR_RETURN(const auto added, Ask(client, &Stub::AddRepository, request));
-    return added.repository();
-  });
+  return StartJobs(client, invocation, urls,
+                   [&](const auto& url) -> absl::StatusOr<v1::Repository> {
+                     request.set_url(url);
+                     ASSIGN_OR_RETURN(const auto added, Ask(client, &Stub::AddRepository, request));
+                     return added.repository();
+                   });
 }
 
 absl::Status Sync(Client& client, const Invocation& invocation, const Words& names) {
@@ -136,10 +138,11 @@ absl::Status Sync(Client& client, const Invocation& invocation, const Words& nam
   }
   v1::SyncRepositoryRequest request;
   request.set_full(invocation.Flag("full"));
-  return StartJobs(client, invocation, targets, [&](const auto& name) -> absl::StatusOr<v1::Repository> {
-    ASSIGN_OR_RETURN(const auto queued, Ask(client, &Stub::SyncRepository, request, name));
-    return queued.repository();
-  });
+  return StartJobs(
+      client, invocation, targets, [&](const auto& name) -> absl::StatusOr<v1::Repository> {
+        ASSIGN_OR_RETURN(const auto queued, Ask(client, &Stub::SyncRepository, request, name));
+        return queued.repository();
+      });
 }
 
 absl::Status Remove(Client& client, const Invocation& invocation, const Words& names) {
@@ -148,7 +151,8 @@ absl::Status Remove(Client& client, const Invocation& invocation, const Words& n
   }
   v1::RemoveRepositoryRequest request;
   request.set_keep_knowledge(invocation.Flag("keep-knowledge"));
-  ASSIGN_OR_RETURN(const auto removed, Ask(client, &Stub::RemoveRepository, request, names.front()));
+  ASSIGN_OR_RETURN(const auto removed,
+                   Ask(client, &Stub::RemoveRepository, request, names.front()));
   if (invocation.Flag("json")) return PrintJson(mcp::MessageToJson(removed));
   return PrintLine(mcp::Printable(absl::StrCat(
       "removed ", names.front(),
@@ -202,15 +206,16 @@ Command RepoCommand() {
       .examples = {"repo add https://github.com/acme/api.git --wait",
                    "repo add git@github.com:acme/web.git --credential web-key --branch 'release/*'",
                    "repo list", "repo sync acme/api --wait", "repo remove acme/api"},
-      .options = {
-          {"action", Kind::kWord, "ACTION", "add, list, sync or remove", true},
-          {"repositories", Kind::kWords, "REPOSITORY", "URLs to add, or names. Default: all"},
-          {"name", Kind::kValue, "NAME", "add: its name. Default: the URL's path"},
-          {"branch", Kind::kList, "PATTERN", "add: more branches to index on each push"},
-          {"credential", Kind::kValue, "NAME", "add: the server's name for the secret to use"},
-          {"wait", Kind::kFlag, "", "add, sync: wait until it is indexed, or fails"},
-          {"full", Kind::kFlag, "", "sync: parse and link the default branch anew"},
-          {"keep-knowledge", Kind::kFlag, "", "remove: keep what the team knows about it"}},
+      .options = {{"action", Kind::kWord, "ACTION", "add, list, sync or remove", true},
+                  {"repositories", Kind::kWords, "REPOSITORY",
+                   "URLs to add, or names. Default: all"},
+                  {"name", Kind::kValue, "NAME", "add: its name. Default: the URL's path"},
+                  {"branch", Kind::kList, "PATTERN", "add: more branches to index on each push"},
+                  {"credential", Kind::kValue, "NAME",
+                   "add: the server's name for the secret to use"},
+                  {"wait", Kind::kFlag, "", "add, sync: wait until it is indexed, or fails"},
+                  {"full", Kind::kFlag, "", "sync: parse and link the default branch anew"},
+                  {"keep-knowledge", Kind::kFlag, "", "remove: keep what the team knows about it"}},
       .run = RunRepo};
 }
 

@@ -78,7 +78,8 @@ absl::Status ApplyMoveRefs(const stored::Record& record, storage::Micros time,
   const storage::BitemporalTable table = RefTable(record.repository());
   for (const auto& [ref, expected] : record.move_refs().if_valid_from()) {
     const absl::StatusOr<storage::Version> present = table.Read(transaction, ref, time);
-    const bool has_none = absl::IsNotFound(present.status()) || absl::IsOutOfRange(present.status());
+    const bool has_none =
+        absl::IsNotFound(present.status()) || absl::IsOutOfRange(present.status());
     if (!has_none) RETURN_IF_ERROR(present.status());
     if ((has_none ? 0 : present->valid.from) != expected) {
       return absl::AbortedError("a ref has moved since it was read");

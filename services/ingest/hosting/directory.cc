@@ -22,9 +22,11 @@ absl::Status AskToChoose(const std::vector<RecordPointer>& candidates) {
   for (const RecordPointer& record : candidates) names.push_back(record->name());
   std::ranges::sort(names);
   names.resize(std::min(names.size(), kMostNamed));
-  return absl::InvalidArgumentError(absl::StrCat(
-      "name a repository with `repo`: ", absl::StrJoin(names, ", "),
-      candidates.size() > kMostNamed ? absl::StrCat(" or one of ", candidates.size() - kMostNamed, " more") : ""));
+  return absl::InvalidArgumentError(
+      absl::StrCat("name a repository with `repo`: ", absl::StrJoin(names, ", "),
+                   candidates.size() > kMostNamed
+                       ? absl::StrCat(" or one of ", candidates.size() - kMostNamed, " more")
+                       : ""));
 }
 
 absl::StatusOr<RecordPointer> FindIn(const Directory::Records& records,

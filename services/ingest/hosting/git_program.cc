@@ -212,8 +212,9 @@ absl::Status GitProgram::Connect(const RepositoryRecord& repository, Command& co
   ASSIGN_OR_RETURN(Origin origin, policy_.Admit(repository.url()));
   ASSIGN_OR_RETURN(const Credential credential,
                    ReadCredential(credentials_folder_, repository.credential(), origin));
-  return command.Aim(std::move(origin), credential,
-                     credentials_folder_.empty() ? "/dev/null" : credentials_folder_ / "known_hosts");
+  return command.Aim(
+      std::move(origin), credential,
+      credentials_folder_.empty() ? "/dev/null" : credentials_folder_ / "known_hosts");
 }
 
 absl::StatusOr<OriginRefs> GitProgram::ListOrigin(const RepositoryRecord& repository, Head head,
@@ -230,7 +231,8 @@ absl::StatusOr<OriginRefs> GitProgram::ListOrigin(const RepositoryRecord& reposi
 }
 
 absl::Status GitProgram::Fetch(const RepositoryRecord& repository,
-                               const std::filesystem::path& mirror, const StillWanted& alive) const {
+                               const std::filesystem::path& mirror,
+                               const StillWanted& alive) const {
   Command command(mirror);
   RETURN_IF_ERROR(Connect(repository, command));
   return command

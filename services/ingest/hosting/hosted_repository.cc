@@ -70,7 +70,8 @@ absl::Status HostedRepository::CatchUp(const RecordPointer& record, Waiter& wait
     RETURN_IF_ERROR(fetch_status_);
     return Resolution();
   };
-  const absl::Time end = mirror_.IsFilled() ? absl::Now() + kPatienceWithOrigin : absl::InfiniteFuture();
+  const absl::Time end =
+      mirror_.IsFilled() ? absl::Now() + kPatienceWithOrigin : absl::InfiniteFuture();
   const auto job = fetches_.Submit("", JobQueue::Join::kIfNotBegun, fetch);
   v1::IndexProgress fetching;
   fetching.set_phase("fetching");

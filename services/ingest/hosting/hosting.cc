@@ -86,14 +86,16 @@ class Assembly final : public Hosting {
   }
 
   OverlayOptions OverlaysOver(const std::shared_ptr<grpc::Channel>& graph) {
-    return {.graph = graph,
-            .open_mirror = MirrorOpener(),
-            .resolve = [this](const v1::ResolveRequest& request,
-                              const StillWanted& alive) { return ingestor_.Resolve(request, alive); },
-            .copy_linked = [this](const std::string& id, const std::string& snapshot) {
-                  const auto open = repositories_.IfOpen(id);
-                  return open == nullptr ? nullptr : open->indexer().CopyOf(snapshot);
-                }};
+    return {
+        .graph = graph,
+        .open_mirror = MirrorOpener(),
+        .resolve = [this](const v1::ResolveRequest& request,
+                          const StillWanted& alive) { return ingestor_.Resolve(request, alive); },
+        .copy_linked =
+            [this](const std::string& id, const std::string& snapshot) {
+              const auto open = repositories_.IfOpen(id);
+              return open == nullptr ? nullptr : open->indexer().CopyOf(snapshot);
+            }};
   }
 
   const GitProgram git_;

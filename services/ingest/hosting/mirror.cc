@@ -14,8 +14,8 @@ namespace {
 
 // What git says of a mirror that a crash or a bad disk has left unusable.
 constexpr std::string_view kSignsOfDamage[] = {
-    "corrupt",     "bad object",   "is empty",     "not a git repository",
-    "bad config",  "File exists",  "cannot lock",  "did not send all necessary",
+    "corrupt",     "bad object",       "is empty",       "not a git repository",
+    "bad config",  "File exists",      "cannot lock",    "did not send all necessary",
     "packed-refs", "unresolved delta", "missing object", "packfile"};
 
 bool ShowsDamage(const absl::Status& status) {

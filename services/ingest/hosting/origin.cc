@@ -85,7 +85,8 @@ bool Allows(const Origin& rule, const Origin& origin) {
 
 absl::StatusOr<Origin> ParseOrigin(std::string_view url) {
   if (url.size() > kLongestUrl) {
-    return absl::InvalidArgumentError(absl::StrCat("a URL may have at most ", kLongestUrl, " bytes"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("a URL may have at most ", kLongestUrl, " bytes"));
   }
   url = WithoutLastSlashes(url);
   Origin origin{.address = std::string(url)};

@@ -48,14 +48,26 @@ TEST(OriginPolicyTest, RefusesAnotherSchemeHostPortOrPath) {
 }
 
 TEST(OriginTest, RefusesWhatCouldBeReadInTwoWaysAndQuotesNoneOfIt) {
-  for (const char* url :
-       {"", "secret", "../secret", "https://git.example", "https://secret@git.example/a",
-        "https://me:secret@git.example/a", "ssh://me:secret@git.example/a",
-        "https://git.example/a?token=secret", "https://git.example/a#secret",
-        "https://git.example\\secret/a", "https://git.example/a/../secret",
-        "https://git.example/a/%2E%2e/secret", "https://git.example/a\nsecret",
-        "git://git.example/secret", "ext::secret", "--secret", "ssh://-secret/a",
-        "git@git.example:-secret", "file://secret/a", "file:///a/../secret"}) {
+  for (const char* url : {"",
+                          "secret",
+                          "../secret",
+                          "https://git.example",
+                          "https://secret@git.example/a",
+                          "https://me:secret@git.example/a",
+                          "ssh://me:secret@git.example/a",
+                          "https://git.example/a?token=secret",
+                          "https://git.example/a#secret",
+                          "https://git.example\\secret/a",
+                          "https://git.example/a/../secret",
+                          "https://git.example/a/%2E%2e/secret",
+                          "https://git.example/a\nsecret",
+                          "git://git.example/secret",
+                          "ext::secret",
+                          "--secret",
+                          "ssh://-secret/a",
+                          "git@git.example:-secret",
+                          "file://secret/a",
+                          "file:///a/../secret"}) {
     const absl::Status status = ParseOrigin(url).status();
     EXPECT_TRUE(absl::IsInvalidArgument(status)) << url;
     EXPECT_THAT(status.message(), Not(HasSubstr("/secret")));

@@ -40,12 +40,12 @@ std::string UsualName(const Origin& origin) {
 absl::Status CheckName(const std::string& name) {
   if (name.size() <= kLongestName &&
       RE2::FullMatch(name, "[a-zA-Z0-9_][a-zA-Z0-9._-]*(?:/[a-zA-Z0-9._-]+)*") &&
-      !RE2::FullMatch(name, "[0-9a-f]{16}|all|team")) {
+      !RE2::FullMatch(name, "[0-9a-f]{16}|team")) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(
       "a repository's name has up to ", kLongestName,
-      " letters, digits, dots, dashes, underscores and inner slashes, and is not \"all\", \"team\" "
+      " letters, digits, dots, dashes, underscores and inner slashes, and is not \"team\" "
       "or 16 hexadecimal digits; choose one with --name"));
 }
 

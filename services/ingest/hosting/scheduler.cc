@@ -189,7 +189,8 @@ void Scheduler::Measure(const Directory::Records& records, const Jobs& jobs) con
   static const metrics::Gauge depth("codelore_index_queue_depth",
                                     "Jobs that wait or run, without those that have failed.");
   static const metrics::Gauge lag("codelore_index_lag_seconds", "The age of the oldest of those.");
-  owned.Set(std::ranges::count_if(records, [&](const auto& item) { return feed_->Owns(item.first); }));
+  owned.Set(
+      std::ranges::count_if(records, [&](const auto& item) { return feed_->Owns(item.first); }));
   int failed = 0;
   int waiting = 0;
   absl::Duration oldest;

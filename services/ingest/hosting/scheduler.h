@@ -1,4 +1,5 @@
-// Starts the jobs and polls that are due for this worker's repositories, each on a thread of its own.
+// Starts the jobs and polls that are due for this worker's repositories, each on a thread of its
+// own.
 //
 // Each host has a few places for each kind of task. So neither a host that hangs, nor many first
 // indexes, nor many failing repositories can take the places that a push needs.

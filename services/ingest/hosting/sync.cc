@@ -68,7 +68,8 @@ class Run {
       RETURN_IF_ERROR(progress_.CheckAlive());
       if (status.ok()) continue;
       outcome_.failure.Update(absl::Status(
-          status.code(), absl::StrCat("cannot index ", EscapeFileName(branch), ": ", status.message())));
+          status.code(),
+          absl::StrCat("cannot index ", EscapeFileName(branch), ": ", status.message())));
     }
     std::vector<v1::RefState> ends;
     for (const auto& [ref, state] : unwanted) ends.emplace_back().set_ref(ref);

@@ -58,9 +58,9 @@ bool HasStandardSignature(const WebhookHeaders& headers, std::string_view body,
   std::string key;
   if (!absl::ConsumePrefix(&secret, "whsec_") || !absl::Base64Unescape(secret, &key)) return false;
   const std::string expected =
-      "v1," + absl::Base64Escape(Hmac(key, absl::StrCat(ValueOf(headers, "webhook-id"), ".",
-                                                        ValueOf(headers, "webhook-timestamp"), ".",
-                                                        body)));
+      "v1," +
+      absl::Base64Escape(Hmac(key, absl::StrCat(ValueOf(headers, "webhook-id"), ".",
+                                                ValueOf(headers, "webhook-timestamp"), ".", body)));
   const std::vector<std::string_view> given =
       absl::StrSplit(ValueOf(headers, "webhook-signature"), absl::MaxSplits(' ', 10));
   return std::ranges::any_of(given, [&](std::string_view one) { return IsSame(one, expected); });
@@ -108,8 +108,9 @@ absl::StatusOr<std::vector<std::string>> UrlsIn(std::string_view payload) {
 }  // namespace
 
 WebhookReader::WebhookReader(std::string_view secrets) {
-  for (const std::string_view line : absl::StrSplit(absl::StripPrefix(secrets, "\xEF\xBB\xBF"),
-                                                    absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
+  for (const std::string_view line :
+       absl::StrSplit(absl::StripPrefix(secrets, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"),
+                      absl::SkipWhitespace())) {
     secrets_.emplace_back(absl::StripAsciiWhitespace(line));
   }
 }

@@ -129,7 +129,8 @@ absl::StatusOr<SyncOutcome> Worker::Index(const RepositoryRecord& record, bool f
     if (held != nullptr) std::exchange(held, nullptr)->Give();
   };
   const absl::Cleanup give_last_turn = give_turn;
-  Turns& turns = full || record.default_branch().empty() ? turns_for_all_files_ : turns_for_changes_;
+  Turns& turns =
+      full || record.default_branch().empty() ? turns_for_all_files_ : turns_for_changes_;
   // Other repositories get their turn between two branches.
   const auto before_indexing = [&](const std::string& branch) {
     give_turn();

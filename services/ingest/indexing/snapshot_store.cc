@@ -122,10 +122,12 @@ absl::Status SnapshotStore::ListFiles(const std::string& snapshot,
                          });
 }
 
-absl::Status SnapshotStore::MoveRefs(const std::vector<v1::RefState>& moves) const {
+absl::Status SnapshotStore::MoveRefs(const std::vector<v1::RefState>& moves,
+                                     const std::map<std::string, int64_t>& if_valid_from) const {
   if (moves.empty()) return absl::OkStatus();
   auto request = NewRequest<v1::MoveRefRequest>();
   request.mutable_moves()->Assign(moves.begin(), moves.end());
+  request.mutable_if_valid_from()->insert(if_valid_from.begin(), if_valid_from.end());
   return connection_->Call(&Stub::MoveRef, request).status();
 }
 

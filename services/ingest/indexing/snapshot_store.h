@@ -4,6 +4,7 @@
 #define CODELORE_SERVICES_INGEST_INDEXING_SNAPSHOT_STORE_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,7 +53,8 @@ class SnapshotStore {
   absl::Status ListFiles(const std::string& snapshot,
                          absl::FunctionRef<absl::Status(v1::FileGraph&)> visit) const;
 
-  absl::Status MoveRefs(const std::vector<v1::RefState>& moves) const;
+  absl::Status MoveRefs(const std::vector<v1::RefState>& moves,
+                        const std::map<std::string, int64_t>& if_valid_from = {}) const;
   absl::StatusOr<v1::RefState> ReadRef(const std::string& ref, std::optional<int64_t> at = {},
                                        std::optional<int64_t> known_at = {}) const;
   absl::StatusOr<std::vector<v1::RefState>> ListRefs(const std::string& prefix,

@@ -19,7 +19,8 @@ constexpr absl::Duration kPatienceWithScans = absl::Seconds(15);
 }  // namespace
 
 v1::IndexProgress Describe(const Progress& progress) {
-  constexpr std::string_view kPhases[] = {"scanning", "parsing", "linking", "storing", "fetching", "waiting"};
+  constexpr std::string_view kPhases[] = {"scanning", "parsing",  "linking",
+                                          "storing",  "fetching", "waiting"};
   v1::IndexProgress description;
   description.set_phase(kPhases[static_cast<size_t>(progress.phase.load())]);
   description.set_files_done(progress.files_done);
