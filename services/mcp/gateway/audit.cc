@@ -129,7 +129,8 @@ void Audit::SeeResponse(std::string_view bytes) {
   const protobuf::Message* message = response.get();
   if (const auto* answer = protobuf::DynamicCastMessage<v1::CallToolResponse>(message)) {
     tool_code_ = static_cast<absl::StatusCode>(answer->error_code());
-    if (const std::string id = TextAt(*answer, "repository"); !id.empty()) SetRepository(id);
+    if (answer->has_question() || answer->has_progress()) tool_code_ = absl::StatusCode::kAborted;
+    if (!answer->repository().empty()) SetRepository(answer->repository());
   } else if (const auto* resolved = protobuf::DynamicCastMessage<v1::ResolveResponse>(message)) {
     SetRepository(resolved->repository());
   } else if (const auto* added = protobuf::DynamicCastMessage<v1::AddRepositoryResponse>(message)) {

@@ -60,6 +60,10 @@ std::vector<PublicMethod> PublicMethods() {
       Offer<v1::ResolveRequest>(kIngest, {kRead, kOnReindex}),
       Offer<v1::ListHistoryRequest>(kIngest),
       Offer<v1::BackfillRequest>(kIngest, {kWrite, kAlways, {"rev"}}),
+      // A layer is its owner's alone, so not even an admin learns of it from the log.
+      Offer<v1::FindBaseRequest>(kIngest),
+      Offer<v1::ListTreeRequest>(kIngest),
+      Offer<v1::PutLayerRequest>(kIngest),
       Offer<v1::ListRepositoriesRequest>(kIngest),
       // The request's URL may hold a password, for which it is refused.
       Offer<v1::AddRepositoryRequest>(kIngest, {kAdminEverywhere, kAlways, {}, {"repository.url"}}),
@@ -105,6 +109,8 @@ std::vector<PublicMethod> PublicMethods() {
       Offer<v1::FindMentionsRequest>(kKnowledge),
       Offer<v1::ListKnowledgeRequest>(kKnowledge),
       Offer<v1::GetKnowledgeStatsRequest>(kKnowledge),
+      Offer<v1::ExportKnowledgeRequest>(kKnowledge),
+      Offer<v1::ImportKnowledgeRequest>(kKnowledge, {kWrite, kAlways}),
       Offer<v1::RememberRequest>(kKnowledge, {kWrite, kAlways, {}, {"items.id"}}),
       Offer<v1::AddDocumentRequest>(kKnowledge, {kWrite, kAlways, {}, {"items.id"}}),
       Offer<v1::AddConversationRequest>(kKnowledge, {kWrite, kAlways, {}, {"items.id"}}),

@@ -1,0 +1,205 @@
+#include "cli/commands/token/token_command.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "cli/client.h"
+#include "cli/commands/token/reports.h"
+#include "cli/output.h"
+#include "lib/access/grants.h"
+#include "lib/access/secret.h"
+#include "lib/rpc/client.h"
+#include "lib/status/macros.h"
+#include "nlohmann/json.hpp"
+#include "proto/v1/access.grpc.pb.h"
+#include "services/mcp/json/message_json.h"
+#include "services/mcp/render/printable.h"
+#include "services/mcp/tools/moment.h"
+
+namespace codelore::cli {
+namespace {
+
+using Kind = Option::Kind;
+using Stub = v1::AccessService::Stub;
+
+constexpr uint32_t kDefaultEntries = 50;
+constexpr uint32_t kEntriesPerCall = 10'000;
+
+template <typename Request, typename Response>
+absl::StatusOr<Response> Ask(Client& client,
+                             grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                          Response*),
+                             const Request& request) {
+  std::optional<Response> response;
+  const absl::Status status = client.WithChannel([&](const auto& channel) -> absl::Status {
+    Stub stub(channel);
+    ASSIGN_OR_RETURN(response, rpc::Call(rpc::CallScope(), stub, method, request));
+    return absl::OkStatus();
+  });
+  if (absl::IsUnimplemented(status)) {
+    return absl::FailedPreconditionError(
+        "tokens belong to a team server: give --server URL, or run this with its data folder");
+  }
+  RETURN_IF_ERROR(status);
+  return *std::move(response);
+}
+
+absl::StatusOr<uint64_t> ParseLifetime(std::string_view text) {
+  if (text == "never") return 0;
+  constexpr std::string_view kUnits = "smhdwy";
+  constexpr auto kSeconds = std::to_array<uint64_t>({1, 60, 3600, 86'400, 604'800, 31'536'000});
+  const size_t unit = text.empty() ? std::string_view::npos : kUnits.find(text.back());
+  uint32_t count = 0;
+  if (unit == std::string_view::npos ||
+      !absl::SimpleAtoi(text.substr(0, text.size() - 1), &count) || count == 0) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--expires takes a time such as 15m, 12h, 90d or 1y, or never; not ", mcp::Quoted(text)));
+  }
+  return count * kSeconds[unit];
+}
+
+absl::Status Create(Client& client, const Invocation& invocation) {
+  if (!invocation.Has("grant")) {
+    return absl::InvalidArgumentError(
+        "say what the token may do, as in --grant acme/api:write, or --grant read for everywhere");
+  }
+  v1::CreateTokenRequest request;
+  request.set_principal(invocation.Value("name"));
+  request.set_description(invocation.Value("description"));
+  for (const std::string& grant : invocation.values.at("grant")) {
+    ASSIGN_OR_RETURN(*request.add_grants(), access::ParseGrant(grant));
+  }
+  if (invocation.Has("expires")) {
+    ASSIGN_OR_RETURN(const uint64_t seconds, ParseLifetime(invocation.Value("expires")));
+    request.set_lifetime_seconds(seconds);
+  }
+  ASSIGN_OR_RETURN(const auto created, Ask(client, &Stub::CreateToken, request));
+  if (invocation.Flag("json")) return PrintJson(mcp::MessageToJson(created));
+  Complain(absl::StrCat("token ", created.token().id(), " for ", created.token().principal(), " ",
+                        StateOf(created.token(), absl::InfinitePast()),
+                        ". Its secret is shown only this once."));
+  return PrintLine(created.secret());
+}
+
+absl::Status List(Client& client, const Invocation& invocation) {
+  v1::ListTokensRequest request;
+  request.set_with_ended(invocation.Flag("all"));
+  ASSIGN_OR_RETURN(const auto tokens, Ask(client, &Stub::ListTokens, request));
+  if (invocation.Flag("json")) return PrintJson(mcp::MessageToJson(tokens));
+  return PrintLine(Report(tokens, absl::Now()));
+}
+
+absl::Status Revoke(Client& client, const Invocation& invocation) {
+  const std::string name = invocation.Value("name");
+  const std::string_view id_of_secret = access::IdOfSecret(name);
+  v1::RevokeTokenRequest request;
+  request.set_id(id_of_secret.empty() ? name : id_of_secret);
+  ASSIGN_OR_RETURN(const auto revoked, Ask(client, &Stub::RevokeToken, request));
+  if (invocation.Flag("json")) return PrintJson(mcp::MessageToJson(revoked));
+  return PrintLine(mcp::Printable(
+      absl::StrCat("revoked token ", revoked.token().id(), " of ", revoked.token().principal())));
+}
+
+absl::Status WhoAmI(Client& client, const Invocation& invocation) {
+  ASSIGN_OR_RETURN(const auto caller, Ask(client, &Stub::WhoAmI, v1::WhoAmIRequest()));
+  if (invocation.Flag("json")) return PrintJson(mcp::MessageToJson(caller));
+  return PrintLine(Report(caller));
+}
+
+absl::Status ShowAudit(Client& client, const Invocation& invocation) {
+  v1::ListAuditEntriesRequest request;
+  request.mutable_context()->set_repository(invocation.Value("repo"));
+  request.set_principal(invocation.Value("name"));
+  uint32_t left = kDefaultEntries;
+  if (invocation.Has("since")) {
+    ASSIGN_OR_RETURN(const absl::Time since,
+                     mcp::ParseMoment(invocation.Value("since"), absl::Now()));
+    request.set_since(absl::ToUnixMicros(since));
+    left = UINT32_MAX;
+  }
+  if (invocation.Has("limit") &&
+      (!absl::SimpleAtoi(invocation.Value("limit"), &left) || left == 0)) {
+    return absl::InvalidArgumentError("--limit takes a whole number from 1");
+  }
+  v1::ListAuditEntriesResponse log;
+  do {
+    request.set_limit(std::min(left, kEntriesPerCall));
+    ASSIGN_OR_RETURN(const auto page, Ask(client, &Stub::ListAuditEntries, request));
+    log.mutable_entries()->MergeFrom(page.entries());
+    request.set_cursor(page.cursor());
+    left -= request.limit();
+  } while (left > 0 && !request.cursor().empty());
+  if (!request.cursor().empty())
+    Complain("there are older entries: raise --limit, or give --since");
+  if (invocation.Flag("json")) return PrintJson({{"entries", mcp::MessageToJson(log)["entries"]}});
+  return PrintLine(Report(log));
+}
+
+struct Action {
+  enum class Name { kNone, kOptional, kRequired };
+
+  std::string_view word;
+  Name name;
+  // An option that an action would pass over is refused, since it may have been meant to restrict.
+  std::vector<std::string_view> options;
+  absl::Status (*run)(Client&, const Invocation&);
+};
+
+absl::Status Run(const Invocation& invocation) {
+  using enum Action::Name;
+  const auto actions = std::to_array<Action>({
+      {"create", kRequired, {"grant", "expires", "description"}, Create},
+      {"list", kNone, {"all"}, List},
+      {"revoke", kRequired, {}, Revoke},
+      {"whoami", kNone, {}, WhoAmI},
+      {"audit", kOptional, {"repo", "since", "limit"}, ShowAudit},
+  });
+  const auto* action = std::ranges::find(actions, invocation.Value("action"), &Action::word);
+  if (action == actions.end() || action->name == (invocation.Has("name") ? kNone : kRequired)) {
+    return absl::InvalidArgumentError(
+        "token takes create PRINCIPAL --grant GRANT..., list, revoke ID, whoami or audit "
+        "[PRINCIPAL]");
+  }
+  for (const Action& other : actions) {
+    for (const std::string_view option : other.options) {
+      if (invocation.Has(option) && &other != action) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("--", option, " is for token ", other.word, ", not ", action->word));
+      }
+    }
+  }
+  ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
+  return action->run(*client, invocation);
+}
+
+}  // namespace
+
+Command TokenCommand() {
+  return {
+      .name = "token",
+      .summary = "Create, list and revoke a team server's tokens, and read its audit log",
+      .examples = {"token create ci --grant acme/api:read --expires 30d",
+                   "token create dev@example.com --grant 'acme/*:write' docs:read", "token list",
+                   "token revoke 3f9a1c07b2e4", "token audit --repo acme/api --since 7d"},
+      .options = {{"action", Kind::kWord, "ACTION", "create, list, revoke, whoami or audit", true},
+                  {"name", Kind::kWord, "NAME",
+                   "Whom a token stands for; for revoke, its id or its secret"},
+                  {"grant", Kind::kList, "GRANT",
+                   "REPOSITORY:read, :write or :admin, with * for any text; a level alone holds "
+                   "everywhere"},
+                  {"expires", Kind::kValue, "TIME", "Such as 12h or 1y, or never. Default: 90d"},
+                  {"description", Kind::kValue, "TEXT", "What the token is for"},
+                  {"all", Kind::kFlag, "", "List expired and revoked tokens too"},
+                  {"since", Kind::kValue, "TIME", "Show all writes from then on"},
+                  {"limit", Kind::kValue, "N", "Show at most so many writes. Default: 50"}},
+      .run = Run};
+}
+
+}  // namespace codelore::cli
