@@ -27,12 +27,15 @@ class Cached {
   using Result = absl::StatusOr<std::shared_ptr<const Value>>;
   using Read = absl::FunctionRef<absl::StatusOr<Value>(absl::Duration timeout)>;
 
+  static constexpr absl::Duration kFresh = absl::Seconds(1);
+
   // One caller reads while the others wait. NOT_FOUND is an answer, and ends the last value.
-  Result Get(Read read) {
+  Result Get(Read read, absl::Duration max_age = kFresh) {
     const absl::MutexLock lock(mutex_);
     const uint64_t changes = catalog_changes;
     const absl::Time now = absl::Now();
-    if (changes == changes_ && now >= tried_ && now - tried_ < kFresh) return result_;
+    const absl::Duration pause = read_ == tried_ ? max_age : kFresh;
+    if (changes == changes_ && now >= tried_ && now - tried_ < pause) return result_;
 
     const bool can_fall_back = result_.ok() && changes == changes_ && now - read_ < kUsable;
     absl::StatusOr<Value> value = read(absl::Seconds(can_fall_back ? 2 : 10));
@@ -48,7 +51,6 @@ class Cached {
   }
 
  private:
-  static constexpr absl::Duration kFresh = absl::Seconds(1);
   static constexpr absl::Duration kUsable = absl::Minutes(1);
 
   absl::Mutex mutex_;

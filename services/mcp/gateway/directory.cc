@@ -5,12 +5,15 @@
 #include "absl/strings/match.h"
 #include "lib/access/grants.h"
 #include "lib/access/tables.h"
+#include "lib/privacy/team.h"
 #include "lib/rpc/client.h"
 #include "lib/rpc/rights.h"
 #include "lib/status/macros.h"
 #include "proto/v1/catalog.grpc.pb.h"
 
 namespace codelore::mcp {
+
+using privacy::kTeam;
 
 absl::StatusOr<Directory> Directory::Read(const std::shared_ptr<grpc::Channel>& catalog,
                                           absl::Duration timeout) {
@@ -75,6 +78,21 @@ v1::Rights Directory::RightsOf(const Identity& identity) const {
   for (const auto& [id, access] : rights.repositories()) most = std::max(most, access);
   if (most > rights.everywhere()) give(kTeam, std::min(most, v1::ACCESS_WRITE));
   return rights;
+}
+
+bool Directory::MayRead(const v1::Rights& rights, std::string_view name) const {
+  const std::string id = IdOf(name);
+  return !id.empty() && rpc::CheckAccess(rights, id, v1::ACCESS_READ).ok();
+}
+
+std::string Directory::DefaultFor(const v1::Rights& rights) const {
+  std::string only;
+  for (const auto& [id, name] : names_by_id_) {
+    if (!rpc::CheckAccess(rights, id, v1::ACCESS_READ).ok()) continue;
+    if (!only.empty()) return "";
+    only = id;
+  }
+  return only;
 }
 
 }  // namespace codelore::mcp

@@ -18,9 +18,6 @@ class Channel;
 
 namespace codelore::mcp {
 
-// The name and id under which the whole team's knowledge is kept.
-inline constexpr std::string_view kTeam = "team";
-
 class Directory {
  public:
   // UNAVAILABLE if the catalog cannot be read.
@@ -32,6 +29,10 @@ class Directory {
   std::string NameOf(std::string_view id) const;
 
   v1::Rights RightsOf(const Identity& identity) const;
+  // False too if there is no such repository.
+  bool MayRead(const v1::Rights& rights, std::string_view name) const;
+  // The id of the only repository that `rights` may read, which a request need not name; or "".
+  std::string DefaultFor(const v1::Rights& rights) const;
 
  private:
   using Table = absl::flat_hash_map<std::string, std::string>;

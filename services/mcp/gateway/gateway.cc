@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "grpcpp/impl/service_type.h"
 #include "lib/metrics/metrics.h"
+#include "lib/privacy/team.h"
 #include "lib/relay/relay.h"
 #include "lib/rpc/request_id.h"
 #include "lib/rpc/rights.h"
@@ -23,6 +24,8 @@
 
 namespace codelore::mcp {
 namespace {
+
+constexpr absl::Duration kMaxAgeOfMiss = absl::Milliseconds(20);
 
 // For a refusal that comes before anything was done.
 absl::Status Refuse(relay::Call& call, const char* reason, absl::Status status) {
@@ -41,7 +44,12 @@ absl::Status CheckSize(std::string_view what, int64_t bytes, int64_t limit) {
   return absl::OutOfRangeError(absl::StrCat(what, " may have at most ", limit, " bytes"));
 }
 
-absl::Status CheckNeeds(Needs needs, const RequestFilter& filter) {
+absl::Status CheckNeeds(const PublicMethod& method, const RequestFilter& filter) {
+  const Needs needs = method.policy.needs;
+  if (filter.repository() == privacy::kTeam && method.backend == Backend::kGraph &&
+      needs == Needs::kWrite) {
+    return absl::InvalidArgumentError("\"team\" stands for the team's knowledge, and has no code");
+  }
   if (needs == Needs::kAdminEverywhere && filter.rights().everywhere() != v1::ACCESS_ADMIN) {
     return absl::PermissionDeniedError("this call needs admin access to the whole server");
   }
@@ -116,10 +124,23 @@ class RelayingGateway final : public Gateway {
     const absl::Cleanup leave = [&] { limiter_.LeaveAs(identity->principal); };
 
     if (!has_catalog_) return ServeOwner(call, method);
-    const auto directory = directory_.Get(
-        [this](absl::Duration timeout) { return Directory::Read(channels_.graph, timeout); });
+    const absl::Status size = CheckSize("a request", call.request().size(), limits_.request_bytes);
+    if (!size.ok()) return Refuse(call, "size", size);
+    ASSIGN_OR_RETURN(auto request, ParseRequest(*method.request, call.request()));
+    const auto directory = DirectoryFor(*identity, RepositoryNamedIn(*request));
     if (!directory.ok()) return Refuse(call, "unreachable", directory.status());
-    return Serve(call, method, *identity, **directory);
+    return Serve(call, method, std::move(request), *identity, **directory);
+  }
+
+  // A repository that is not in it may just have been added through another front door. One that
+  // the caller may not read is looked for alike, so that the time taken does not tell them apart.
+  Cached<Directory>::Result DirectoryFor(const Identity& identity, std::string_view name) {
+    const auto read = [this](absl::Duration timeout) {
+      return Directory::Read(channels_.graph, timeout);
+    };
+    ASSIGN_OR_RETURN(auto directory, directory_.Get(read));
+    if (name.empty() || directory->MayRead(directory->RightsOf(identity), name)) return directory;
+    return directory_.Get(read, kMaxAgeOfMiss);
   }
 
   absl::Status ServeOwner(relay::Call& call, const PublicMethod& method) {
@@ -134,19 +155,20 @@ class RelayingGateway final : public Gateway {
     return Forward(call, method, filter, /*audit=*/nullptr);
   }
 
-  absl::Status Serve(relay::Call& call, const PublicMethod& method, const Identity& identity,
+  absl::Status Serve(relay::Call& call, const PublicMethod& method,
+                     std::unique_ptr<google::protobuf::Message> request, const Identity& identity,
                      const Directory& directory) {
-    const absl::Status size = CheckSize("a request", call.request().size(), limits_.request_bytes);
-    if (!size.ok()) return Refuse(call, "size", size);
-    ASSIGN_OR_RETURN(auto request, ParseRequest(*method.request, call.request()));
     RequestFilter filter(directory.RightsOf(identity), &directory);
     absl::Status allowed = filter.Apply(*request);
-    if (allowed.ok()) allowed = CheckNeeds(method.policy.needs, filter);
+    if (allowed.ok()) allowed = CheckNeeds(method, filter);
 
     v1::AuditEntry entry;
     entry.set_principal(identity.principal);
     entry.set_credential(identity.credential);
     entry.set_repository(filter.repository());
+    if (method.policy.needs == Needs::kWrite && allowed.ok() && filter.repository().empty()) {
+      entry.set_repository(directory.DefaultFor(filter.rights()));
+    }
     const std::string_view request_id = call.Metadata(rpc::kRequestIdKey);
     if (rpc::IsRequestId(request_id)) entry.set_request_id(request_id);
     std::optional<Audit> audit =
@@ -173,7 +195,7 @@ class RelayingGateway final : public Gateway {
     ASSIGN_OR_RETURN(const auto request, ParseRequest(*method.request, bytes));
     RETURN_IF_ERROR(filter.Apply(*request));
     bytes = request->SerializeAsString();
-    return CheckNeeds(method.policy.needs, filter);
+    return CheckNeeds(method, filter);
   }
 
   absl::Status Forward(relay::Call& call, const PublicMethod& method, RequestFilter& filter,

@@ -5,7 +5,6 @@
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/wire_format_lite.h"
-#include "lib/rpc/rights.h"
 #include "lib/status/macros.h"
 #include "proto/v1/ingest.pb.h"
 #include "services/mcp/json/json.h"
@@ -80,6 +79,15 @@ absl::StatusOr<std::unique_ptr<protobuf::Message>> ParseRequest(const protobuf::
   return request;
 }
 
+std::string_view RepositoryNamedIn(const protobuf::Message& request) {
+  if (const auto* context = protobuf::DynamicCastMessage<v1::RequestContext>(&request)) {
+    return context->repository();
+  }
+  const protobuf::FieldDescriptor* first = request.GetDescriptor()->FindFieldByNumber(1);
+  if (!LeadsToContext(first)) return "";
+  return RepositoryNamedIn(request.GetReflection()->GetMessage(request, first));
+}
+
 absl::Status RequestFilter::Apply(protobuf::Message& request) {
   if (auto* context = protobuf::DynamicCastMessage<v1::RequestContext>(&request)) {
     return ApplyToContext(*context);
@@ -109,7 +117,7 @@ absl::Status RequestFilter::ApplyToContext(v1::RequestContext& context) {
   if (name.empty() || directory_ == nullptr) return absl::OkStatus();
   std::string id = directory_->IdOf(name);
   if (repository_.empty()) repository_ = id;
-  if (id.empty() || !rpc::CheckAccess(rights_, id, v1::ACCESS_READ).ok()) {
+  if (!directory_->MayRead(rights_, name)) {
     return absl::NotFoundError(
         absl::StrCat("there is no repository ", Quoted(name), " that you may read"));
   }

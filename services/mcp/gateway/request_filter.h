@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "proto/v1/common.pb.h"
@@ -15,6 +16,9 @@ namespace codelore::mcp {
 // Fields that this version does not know are dropped, since a newer service might trust them.
 absl::StatusOr<std::unique_ptr<google::protobuf::Message>> ParseRequest(
     const google::protobuf::Message& prototype, std::string_view bytes);
+
+// As the caller wrote it in the request's context; or "".
+std::string_view RepositoryNamedIn(const google::protobuf::Message& request);
 
 // For all the requests of one call.
 class RequestFilter {
