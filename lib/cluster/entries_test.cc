@@ -17,7 +17,8 @@ using testing::HasSubstr;
 // A record adds its value to that of its key. The key "refused" is, and "newer" is not understood.
 using Record = stored::LogEntry::Row;
 
-absl::Status Add(std::string_view bytes, storage::Micros /*time*/, storage::Transaction& transaction) {
+absl::Status Add(std::string_view bytes, storage::Micros /*time*/,
+                 storage::Transaction& transaction) {
   ASSIGN_OR_RETURN(const Record record, storage::Parse<Record>(bytes));
   ASSIGN_OR_RETURN(const auto earlier, transaction.Get(record.key()));
   transaction.Put(Key().Rest(record.key()), earlier.value_or("") + record.value());
@@ -42,9 +43,11 @@ class EntriesTest : public testing::Test {
     return *MessagesOf(entry, last_.time);
   }
 
-  absl::StatusOr<std::optional<Applied>> Apply(const std::string& value, absl::Duration later = {}) {
+  absl::StatusOr<std::optional<Applied>> Apply(const std::string& value,
+                                               absl::Duration later = {}) {
     ASSIGN_OR_RETURN(const stored::LogMessage message, ReadMessage(value));
-    const storage::Receipt next = {last_.position + 1, last_.time + 1 + absl::ToInt64Microseconds(later)};
+    const storage::Receipt next = {last_.position + 1,
+                                   last_.time + 1 + absl::ToInt64Microseconds(later)};
     storage::Transaction transaction(database_.get());
     ASSIGN_OR_RETURN(auto applied, ApplyMessage(schema_, message, next, last_.time, transaction));
     RETURN_IF_ERROR(database_->Write(transaction, storage::Durability::kBuffered));
@@ -61,7 +64,8 @@ class EntriesTest : public testing::Test {
   }
 
   const storage::Schema schema_ = {.apply = Add, .record = &Record::default_instance()};
-  const std::unique_ptr<storage::Database> database_ = *storage::Database::Open(storage::NewTestFolder());
+  const std::unique_ptr<storage::Database> database_ =
+      *storage::Database::Open(storage::NewTestFolder());
   storage::Receipt last_ = {0, 1'700'000'000'000'000};
 };
 
@@ -70,7 +74,8 @@ TEST_F(EntriesTest, PartsThatInterleaveGiveWholeEntries) {
   const auto one = Messages(Entry("one", large + "1"));
   const auto two = Messages(Entry("two", large + "2"));
   ASSERT_EQ(one.size(), 3);
-  for (const std::string& part : {one[0], two[0], two[1], one[1]}) ASSERT_FALSE(Apply(part)->has_value());
+  for (const std::string& part : {one[0], two[0], two[1], one[1]})
+    ASSERT_FALSE(Apply(part)->has_value());
   EXPECT_EQ(ValueOf("one"), "none");
   for (const std::string& part : {two[2], one[2]}) ASSERT_TRUE(Apply(part)->has_value());
   EXPECT_TRUE(ValueOf("one") == large + "1" && ValueOf("two") == large + "2");
@@ -79,7 +84,8 @@ TEST_F(EntriesTest, PartsThatInterleaveGiveWholeEntries) {
 TEST_F(EntriesTest, AnEntryThatLostAPartLeavesNothing) {
   const auto gap = Messages(Entry("gap", std::string(2'500'000, 'x')));
   const auto cut = Messages(Entry("cut", std::string(2'500'000, 'x')));
-  for (const std::string& part : {gap[0], gap[2], cut[0], cut[1]}) ASSERT_FALSE(Apply(part)->has_value());
+  for (const std::string& part : {gap[0], gap[2], cut[0], cut[1]})
+    ASSERT_FALSE(Apply(part)->has_value());
   EXPECT_FALSE(Apply(cut[2], kMemory + absl::Minutes(2))->has_value());
   EXPECT_EQ(CountKeys(), 1);  // The time of the last change.
 }
@@ -110,8 +116,9 @@ TEST_F(EntriesTest, AnythingNewerStopsTheReplicaAndNoWriterSendsIt) {
   *with_field.mutable_record() += unknown_field;
   stored::LogEntry with_schema = Entry("key", "a");
   with_schema.set_schema(2);
-  for (const std::string& message : {Messages(with_field)[0], Messages(with_schema)[0], Messages(Entry("newer", ""))[0],
-                                     Messages(Entry("key", "a"))[0] + unknown_field}) {
+  for (const std::string& message :
+       {Messages(with_field)[0], Messages(with_schema)[0], Messages(Entry("newer", ""))[0],
+        Messages(Entry("key", "a"))[0] + unknown_field}) {
     const absl::Status status = Apply(message).status();
     EXPECT_TRUE(absl::IsUnimplemented(status));
     EXPECT_THAT(status.message(), HasSubstr("newer"));

@@ -5,6 +5,7 @@
 #include "services/graph/backend/graph_data.h"
 #include "services/graph/backend/services.h"
 #include "services/graph/inventory/inventory_service.h"
+#include "services/graph/map/map_service.h"
 #include "services/graph/usage/usage_service.h"
 
 namespace codelore::graph {
@@ -18,13 +19,14 @@ class AssembledBackend final : public Backend {
         snapshot_service_(NewSnapshotService(&data_->store(), &upkeep_)),
         history_service_(NewHistoryService(&data_->store())),
         usage_service_(NewUsageService(&data_->store())),
-        inventory_service_(MakeInventoryService(data_->store())) {}
+        inventory_service_(MakeInventoryService(data_->store())),
+        map_service_(MakeMapService(data_->store())) {}
 
   SnapshotSource& snapshots() override { return data_->store(); }
   Store& store() override { return data_->store(); }
   std::vector<grpc::Service*> services() override {
     return {snapshot_service_.get(), history_service_.get(), usage_service_.get(),
-            inventory_service_.get()};
+            inventory_service_.get(), map_service_.get()};
   }
 
  private:
@@ -34,6 +36,7 @@ class AssembledBackend final : public Backend {
   const std::unique_ptr<grpc::Service> history_service_;
   const std::unique_ptr<grpc::Service> usage_service_;
   const std::unique_ptr<grpc::Service> inventory_service_;
+  const std::unique_ptr<grpc::Service> map_service_;
 };
 
 }  // namespace

@@ -22,8 +22,8 @@ class Twin : public storage::Volumes, public storage::Journal {
   Twin(uint64_t writer, Twin* other, const absl::Time* now)
       : writer_(writer),
         other_(other),
-        own_(*storage::OpenEmbedded(storage::NewTestFolder() / std::to_string(writer), GraphSchema(),
-                                    {[now] { return *now; }})) {}
+        own_(*storage::OpenEmbedded(storage::NewTestFolder() / std::to_string(writer),
+                                    GraphSchema(), {[now] { return *now; }})) {}
 
   absl::StatusOr<storage::Volume> Of(std::string_view /*repository*/) override { return All()[0]; }
   std::vector<storage::Volume> All() override { return {{Own().database, this, true, writer_}}; }

@@ -46,7 +46,10 @@ absl::Status CollectIfDue(Repository& repository, const Retention& retention) {
   if (absl::AbsDuration(since) < kCollectionPeriod) return absl::OkStatus();
   // Noted first, so that a collection that keeps failing is not tried at every tick.
   RETURN_IF_ERROR(NoteCollection(partition));
-  return ExpireAndCollect(repository, retention);
+  absl::Status status = ExpireAndCollect(repository, retention);
+  // In a cluster, a write during a collection makes the journal refuse it.
+  if (absl::IsAborted(status)) status = ExpireAndCollect(repository, retention);
+  return status;
 }
 
 Upkeep::Upkeep(Store* store, Retention retention)

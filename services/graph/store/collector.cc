@@ -178,8 +178,10 @@ absl::Status EraseRepository(Repository& repository) {
 }
 
 absl::Status ApplyEraseRepository(const stored::Record& record, storage::Transaction& transaction) {
-  transaction.Put(storage::PurgeKey(), "");
-  return transaction.DeleteRange(storage::Key().Text(record.repository()).range());
+  RETURN_IF_ERROR(transaction.DeleteRange(storage::Key().Text(record.repository()).range()));
+  // A retry must not ask for a second purge while the first still runs.
+  if (!transaction.changes().empty()) transaction.Put(storage::PurgeKey(), "");
+  return absl::OkStatus();
 }
 
 absl::Status RebaseIfWorthwhile(Repository& repository, std::string_view snapshot) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "lib/privacy/privacy.h"
 #include "services/graph/store/turns.h"
 
 namespace codelore::graph {
@@ -80,11 +81,12 @@ absl::StatusOr<std::vector<stored::Manifest>> ManifestStore::List() const {
 
 absl::StatusOr<size_t> ManifestStore::Count() const {
   size_t count = 0;
-  RETURN_IF_ERROR(partition_.database->Scan(partition_.key(Space::kManifests).range(),
-                                            [&](std::string_view, std::string_view) {
-                                              ++count;
-                                              return true;
-                                            }));
+  const storage::Key space = partition_.key(Space::kManifests);
+  RETURN_IF_ERROR(
+      partition_.database->Scan(space.range(), [&](std::string_view key, std::string_view) {
+        if (!privacy::IsPrivate(key.substr(space.bytes().size()))) ++count;
+        return true;
+      }));
   return count;
 }
 
