@@ -6,10 +6,14 @@
 
 #include "cli/command.h"
 #include "cli/commands/affected/affected_command.h"
+#include "cli/commands/backup/backup_commands.h"
 #include "cli/commands/knowledge/knowledge_commands.h"
 #include "cli/commands/models/models_command.h"
 #include "cli/commands/query/query_command.h"
+#include "cli/commands/repo/repo_command.h"
+#include "cli/commands/serve/serve_command.h"
 #include "cli/commands/setup/setup_commands.h"
+#include "cli/commands/token/token_command.h"
 #include "cli/commands/ui/ui_command.h"
 #include "cli/commands/usage/usage_command.h"
 
@@ -32,7 +36,7 @@ inline std::vector<Command> AllCommands() {
        {QuestionCommands(), std::vector{QueryCommand()}, KnowledgeCommands(),
         std::vector{AffectedCommand(), McpCommand()}, SetupCommands(), HistoryCommands(),
         TransferCommands(), UpkeepCommands(),
-        std::vector{ModelsCommand(), UsageCommand(), UiCommand()}}) {
+        std::vector{ModelsCommand(), UsageCommand(), UiCommand()}, std::vector{ServeCommand(), RepoCommand(), TokenCommand()}, BackupCommands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

@@ -101,9 +101,19 @@ std::string DescribeForPeople(const host::DescribeResponse& host) {
 
 absl::Status RunStatus(const Invocation& invocation) {
   ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
-  if (invocation.Flag("metrics")) return PrintMetrics(*client);
+  const Server* server = client->server();
+  if (invocation.Flag("metrics")) {
+    if (server == nullptr) return PrintMetrics(*client);
+    return absl::InvalidArgumentError("a server's metrics are at /metrics of its status port");
+  }
   ASSIGN_OR_RETURN(const auto index,
                    Ask(*client, invocation, "codebase", CodebaseArguments("status", invocation)));
+  if (server != nullptr) {
+    if (!invocation.Flag("json")) return PrintLine(absl::StrCat(index.text(), "\nserver: ", server->url));
+    mcp::Json data = DataOf(index);
+    data["server"] = server->url;
+    return PrintJson(data);
+  }
   host::DescribeResponse host;
   RETURN_IF_ERROR(client->Run([&](mcp::ToolCall& call) -> absl::Status {
     ASSIGN_OR_RETURN(host, DescribeHost(call.backends().graph));
