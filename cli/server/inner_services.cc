@@ -26,7 +26,7 @@ class Services final : public InnerServices {
   ~Services() override { Drain(absl::Now()); }
 
   absl::Status StartKnowledge(const ServerSettings& settings, Peers& peers) {
-    knowledge_ = knowledge::MakeKnowledgeService(settings.data_folder / kKnowledgeName);
+    knowledge_ = knowledge::MakeKnowledgeService(settings.data_folder / kKnowledgeName, {.shared = true, .allowed_hosts = settings.allowed_document_hosts});
     knowledge_checkpoints_ = backup::MakeCheckpointService(settings.data_folder, {kKnowledgeName});
     ASSIGN_OR_RETURN(
         knowledge_server_,

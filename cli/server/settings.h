@@ -64,6 +64,7 @@ struct ServerSettings {
   ingest::HostingOptions hosting;
   graph::RegistryOptions registry;
   size_t cache_bytes = 512 << 20;
+  std::vector<std::string> allowed_document_hosts;
 };
 
 }  // namespace codelore::cli

@@ -193,6 +193,7 @@ absl::StatusOr<ServerSettings> ReadServerSettings(const Invocation& invocation) 
   settings.drain_delay = flags.Time("drain-delay", settings.drain_delay);
   settings.drain_timeout = flags.Time("drain-timeout", settings.drain_timeout);
   if (settings.service != kAllServices) settings.inner = ReadInner(flags, settings.service);
+  settings.allowed_document_hosts = flags.List("allowed-document-hosts");
   if (settings.Runs(kGraph)) ReadGraph(flags, settings);
   if (settings.Runs(kIngest)) settings.hosting = ReadHosting(flags, settings.data_folder);
   if (settings.Runs(kMcp)) {

@@ -63,6 +63,7 @@ std::vector<Option> ServeOptions() {
 
       {"audit-retention-days", kValue, "N", "How long the audit log keeps an entry (400)"},
       {"cache-bytes", kValue, "BYTES", "Memory for loaded snapshots (536870912)"},
+      {"allowed-document-hosts", kList, "HOST", "Where documents may be fetched from"},
   };
 }
 
