@@ -69,15 +69,16 @@ class Door final : public FrontDoor {
  public:
   ~Door() override { Drain(absl::Now()); }
 
-  absl::Status StartTools(const Peers& peers) {
+  absl::Status StartTools(const Peers& peers, bool in_cluster) {
     channels_ = {
         .ingest = peers.Of(kIngest), .graph = peers.Of(kGraph), .knowledge = peers.Of(kKnowledge)};
     tools_ = mcp::MakeServerMcpService(channels_.ingest, channels_.graph, channels_.knowledge);
     ci_ = mcp::MakeServerCiService(channels_.ingest, channels_.graph);
     // In the order of kBackedUpNames.
-    backup_ = backup::MakeBackupService({{kCatalogName, channels_.graph},
-                                         {kKnowledgeName, channels_.knowledge},
-                                         {kStoreName, channels_.graph}});
+    const std::vector<backup::Source> sources = {{kCatalogName, channels_.graph},
+                                                 {kKnowledgeName, channels_.knowledge},
+                                                 {kStoreName, channels_.graph}};
+    backup_ = backup::MakeBackupService(in_cluster ? std::vector<backup::Source>() : sources);
     ASSIGN_OR_RETURN(tool_server_,
                      rpc::Server::Start({.services = {tools_.get(), ci_.get(), backup_.get()}}));
     channels_.mcp = tool_server_->InProcessChannel();
@@ -179,7 +180,7 @@ absl::StatusOr<std::unique_ptr<FrontDoor>> FrontDoor::Start(const ServerSettings
                                                             const FolderLock& lock,
                                                             const Peers& peers) {
   auto door = std::make_unique<Door>();
-  RETURN_IF_ERROR(door->StartTools(peers));
+  RETURN_IF_ERROR(door->StartTools(peers, settings.cluster.has_value()));
   RETURN_IF_ERROR(door->StartGateway(settings.front_door, lock));
   RETURN_IF_ERROR(door->StartHttp(settings.front_door, peers));
   if (const absl::Status started = door->StartOwnersSocket(lock); !started.ok()) {

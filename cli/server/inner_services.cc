@@ -12,6 +12,7 @@
 #include "lib/status/macros.h"
 #include "services/graph/repositories/removal_service.h"
 #include "services/ingest/hosting/hosting.h"
+#include "services/ingest/hosting/kafka_feed.h"
 #include "services/knowledge/knowledge_service.h"
 
 namespace codelore::cli {
@@ -25,38 +26,52 @@ class Services final : public InnerServices {
  public:
   ~Services() override { Drain(absl::Now()); }
 
+  absl::Status JoinCluster(const ServerSettings& settings, const std::function<bool()>& stopping) {
+    const Role role = settings.Runs(kGraph) ? Role::kGraph : Role::kKnowledge;
+    ASSIGN_OR_RETURN(shard_, Shard::Open(role, *settings.cluster, settings.data_folder, stopping));
+    return absl::OkStatus();
+  }
+
   absl::Status StartKnowledge(const ServerSettings& settings, Peers& peers) {
-    knowledge_ = knowledge::MakeKnowledgeService(settings.data_folder / kKnowledgeName, {.shared = true, .allowed_hosts = settings.allowed_document_hosts});
-    knowledge_checkpoints_ = backup::MakeCheckpointService(settings.data_folder, {kKnowledgeName});
-    ASSIGN_OR_RETURN(
-        knowledge_server_,
-        Serve(kKnowledge, {knowledge_.get(), knowledge_checkpoints_.get()}, settings, peers));
+    knowledge_ = knowledge::MakeKnowledgeService(
+        settings.data_folder / kKnowledgeName);
+    std::vector services = {knowledge_.get(), Upkeep(settings, {kKnowledgeName})};
+    ASSIGN_OR_RETURN(knowledge_server_, Serve(kKnowledge, std::move(services), settings, peers));
     return absl::OkStatus();
   }
 
   absl::Status StartGraph(const ServerSettings& settings, Peers& peers) {
-    ASSIGN_OR_RETURN(auto backend, graph::Backend::Open(settings.data_folder / kStoreName, nullptr,
-                                                        settings.cache_bytes));
+    ASSIGN_OR_RETURN(auto backend, graph::Backend::Open(settings.data_folder / kStoreName,
+                                                        Volumes(), settings.cache_bytes));
     graph_ = std::make_unique<GraphServices>(std::move(backend), settings.data_folder,
                                              peers.Of(kKnowledge), /*long_lived=*/true);
-    ASSIGN_OR_RETURN(registry_, graph::Registry::Open(settings.registry));
+    graph::RegistryOptions registry = settings.registry;
+    if (shard_ != nullptr) registry.volumes = shard_->catalog();
+    ASSIGN_OR_RETURN(registry_, graph::Registry::Open(registry));
     removal_ = graph::MakeRemovalService(graph_->store(), graph_->vectors(), peers.Of(kKnowledge));
-    graph_checkpoints_ =
-        backup::MakeCheckpointService(settings.data_folder, {kCatalogName, kStoreName});
     std::vector<grpc::Service*> services = graph_->services();
     for (grpc::Service* service : registry_->services()) services.push_back(service);
-    services.insert(services.end(), {removal_.get(), graph_checkpoints_.get()});
+    services.insert(services.end(), {removal_.get(), Upkeep(settings, {kCatalogName, kStoreName})});
     ASSIGN_OR_RETURN(graph_server_, Serve(kGraph, std::move(services), settings, peers));
     return absl::OkStatus();
   }
 
   absl::Status StartIngest(const ServerSettings& settings, Peers& peers) {
-    ASSIGN_OR_RETURN(hosting_, ingest::Hosting::Start(peers.Of(kGraph), settings.hosting));
+    if (settings.cluster) {
+      ASSIGN_OR_RETURN(const kafka::Config kafka, KafkaConfigOf(*settings.cluster));
+      ASSIGN_OR_RETURN(auto feed, ingest::MakeKafkaFeed(kafka));
+      ASSIGN_OR_RETURN(hosting_,
+                       ingest::Hosting::Start(peers.Of(kGraph), settings.hosting, std::move(feed)));
+    } else {
+      ASSIGN_OR_RETURN(hosting_, ingest::Hosting::Start(peers.Of(kGraph), settings.hosting));
+    }
     ASSIGN_OR_RETURN(ingest_server_, Serve(kIngest, hosting_->services(), settings, peers));
     return absl::OkStatus();
   }
 
   int port() const override { return listener_ != nullptr ? listener_->port() : 0; }
+  absl::Status Ready() const override { return shard_ != nullptr ? shard_->Ready() : absl::OkStatus(); }
+  absl::Status Alive() const override { return shard_ != nullptr ? shard_->Alive() : absl::OkStatus(); }
 
   void SetServing(bool serving) override {
     if (listener_ != nullptr) listener_->SetServing(serving);
@@ -70,6 +85,18 @@ class Services final : public InnerServices {
   }
 
  private:
+  std::shared_ptr<storage::Volumes> Volumes() const {
+    return shard_ != nullptr ? shard_->volumes() : nullptr;
+  }
+
+  // The service about a process's databases: a shard tells routers of them, and others send backups.
+  grpc::Service* Upkeep(const ServerSettings& settings, std::vector<std::string> databases) {
+    if (shard_ != nullptr) return shard_->service();
+    return checkpoints_
+        .emplace_back(backup::MakeCheckpointService(settings.data_folder, std::move(databases)))
+        .get();
+  }
+
   absl::StatusOr<std::unique_ptr<rpc::Server>> Serve(const std::string& name,
                                                      std::vector<grpc::Service*> services,
                                                      const ServerSettings& settings, Peers& peers) {
@@ -86,13 +113,13 @@ class Services final : public InnerServices {
   }
 
   // Destroyed in the opposite order, so each ends before what it uses.
+  std::unique_ptr<Shard> shard_;
+  std::vector<std::unique_ptr<grpc::Service>> checkpoints_;
   std::unique_ptr<grpc::Service> knowledge_;
-  std::unique_ptr<grpc::Service> knowledge_checkpoints_;
   std::unique_ptr<rpc::Server> knowledge_server_;
   std::unique_ptr<GraphServices> graph_;
   std::unique_ptr<graph::Registry> registry_;
   std::unique_ptr<grpc::Service> removal_;
-  std::unique_ptr<grpc::Service> graph_checkpoints_;
   std::unique_ptr<rpc::Server> graph_server_;
   std::unique_ptr<ingest::Hosting> hosting_;
   std::unique_ptr<rpc::Server> ingest_server_;
@@ -102,8 +129,11 @@ class Services final : public InnerServices {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<InnerServices>> InnerServices::Start(const ServerSettings& settings,
-                                                                    Peers& peers) {
+                                                                    Peers& peers, const std::function<bool()>& stopping) {
   auto services = std::make_unique<Services>();
+  if (settings.cluster && (settings.Runs(kGraph) || settings.Runs(kKnowledge))) {
+    RETURN_IF_ERROR(services->JoinCluster(settings, stopping));
+  }
   if (settings.Runs(kKnowledge)) RETURN_IF_ERROR(services->StartKnowledge(settings, peers));
   if (settings.Runs(kGraph)) RETURN_IF_ERROR(services->StartGraph(settings, peers));
   if (settings.Runs(kIngest)) RETURN_IF_ERROR(services->StartIngest(settings, peers));

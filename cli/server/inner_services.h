@@ -2,6 +2,7 @@
 #ifndef CODELORE_CLI_SERVER_INNER_SERVICES_H_
 #define CODELORE_CLI_SERVER_INNER_SERVICES_H_
 
+#include <functional>
 #include <memory>
 
 #include "absl/status/statusor.h"
@@ -13,14 +14,19 @@ namespace codelore::cli {
 
 class InnerServices {
  public:
-  // Adds them to `peers`. A process that runs just one of them listens on the inner address.
+  // Adds them to `peers`. A process that runs just one of them listens on the inner address. In a
+  // cluster it first catches up with the log, unless `stopping` ends that with CANCELLED.
   static absl::StatusOr<std::unique_ptr<InnerServices>> Start(const ServerSettings& settings,
-                                                              Peers& peers);
+                                                              Peers& peers, const std::function<bool()>& stopping);
   // Cancels what still runs, and closes the databases.
   virtual ~InnerServices() = default;
 
   // 0 if it listens on none.
   virtual int port() const = 0;
+
+  // As those of Shard. Outside a cluster they are OK.
+  virtual absl::Status Ready() const = 0;
+  virtual absl::Status Alive() const = 0;
 
   // For gRPC's health checks.
   virtual void SetServing(bool serving) = 0;

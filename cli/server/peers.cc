@@ -3,21 +3,42 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "lib/logging/logging.h"
 #include "lib/metrics/metrics.h"
 #include "lib/rpc/channel.h"
 #include "lib/status/macros.h"
 
 namespace codelore::cli {
+namespace {
 
-absl::Status Peers::Connect(const InnerSettings& settings) {
-  for (const auto& [service, address] : settings.peers) {
-    rpc::ChannelOptions options = {
-        .address = address, .tls = settings.tls, .use_proxy = false, .inner_service = service};
-    if (!settings.secret.empty()) options.metadata[rpc::kSecretKey] = settings.secret;
-    ASSIGN_OR_RETURN(auto channel, rpc::Connect(options));
-    peers_[service] = {.channel = std::move(channel), .address = address};
+// A router has other replicas to turn to.
+constexpr absl::Duration kPatienceWithAReplica = absl::Seconds(5);
+
+}  // namespace
+
+absl::Status Peers::Connect(const ServerSettings& settings) {
+  const InnerSettings& inner = settings.inner;
+  for (const auto& [service, addresses] : inner.peers) {
     SetHealth(service, false);
+    Peer& peer = peers_[service] = {.address = absl::StrJoin(addresses, ",")};
+    rpc::ChannelOptions options = {
+        .address = peer.address, .tls = inner.tls, .use_proxy = false, .inner_service = service};
+    if (!inner.secret.empty()) options.metadata[rpc::kSecretKey] = inner.secret;
+    if (!settings.cluster || service == kIngest) {
+      ASSIGN_OR_RETURN(peer.channel, rpc::Connect(options));
+      continue;
+    }
+    options.patience = kPatienceWithAReplica;
+    Router::Members members;
+    for (const std::string& address : addresses) {
+      options.address = address;
+      ASSIGN_OR_RETURN(auto channel, rpc::Connect(options));
+      members.emplace_back(address, std::move(channel));
+    }
+    const Role role = service == kGraph ? Role::kGraph : Role::kKnowledge;
+    ASSIGN_OR_RETURN(peer.router, Router::Start(std::move(members), role));
+    peer.channel = peer.router->channel();
   }
   return absl::OkStatus();
 }
@@ -34,6 +55,10 @@ const std::shared_ptr<grpc::Channel>& Peers::Of(const std::string& service) cons
 
 void Peers::Check() {
   for (auto& [service, peer] : peers_) {
+    if (peer.router != nullptr) {
+      SetHealth(service, peer.router->Connected());
+      continue;
+    }
     // A peer that is only slow stays up, so that load does not take the front doors out of service.
     if (peer.address.empty() || (peer.last_probe.ok() && rpc::IsConnected(*peer.channel))) continue;
     const absl::Status probe = rpc::Probe(peer.channel, absl::Seconds(1));

@@ -21,7 +21,7 @@ namespace codelore::cli {
 class Peers {
  public:
   // The other processes need not be up yet.
-  absl::Status Connect(const InnerSettings& settings);
+  absl::Status Connect(const ServerSettings& settings);
 
   // A service in this process, unless it is to be reached by its address.
   void Add(const std::string& service, std::shared_ptr<grpc::Channel> channel);
@@ -37,6 +37,8 @@ class Peers {
 
  private:
   struct Peer {
+    // In a cluster, for graph and knowledge.
+    std::unique_ptr<Router> router;
     std::shared_ptr<grpc::Channel> channel;
     // Empty in this process.
     std::string address;

@@ -72,26 +72,29 @@ class Process {
   Process(const ServerSettings& settings, FolderLock lock)
       : settings_(settings), lock_(std::move(lock)) {}
 
-  absl::Status Start() {
+  absl::Status Start(const absl::Notification& stop) {
     ASSIGN_OR_RETURN(status_, StatusPort::Open(settings_));
-    RETURN_IF_ERROR(peers_.Connect(settings_.inner));
-    ASSIGN_OR_RETURN(inner_, InnerServices::Start(settings_, peers_));
+    RETURN_IF_ERROR(peers_.Connect(settings_));
+    const auto stopping = [&stop] { return stop.HasBeenNotified(); };
+    ASSIGN_OR_RETURN(inner_, InnerServices::Start(settings_, peers_, stopping));
     if (settings_.Runs(kMcp)) {
       ASSIGN_OR_RETURN(door_, FrontDoor::Start(settings_, lock_, peers_));
     }
-    SetReadiness(CheckPeers());
+    SetReadiness(CheckReadiness());
     Announce();
     return absl::OkStatus();
   }
 
-  void ServeUntil(const absl::Notification& stop) {
+  absl::Status ServeUntil(const absl::Notification& stop) {
     HeapTrimmer heap;
     for (absl::Time trimmed = absl::Now(); !stop.WaitForNotificationWithTimeout(kCheckInterval);) {
-      SetReadiness(CheckPeers());
+      RETURN_IF_ERROR(inner_->Alive());
+      SetReadiness(CheckReadiness());
       if (absl::Now() - trimmed < kTrimInterval) continue;
       heap.TrimIfGrown();
       trimmed = absl::Now();
     }
+    return absl::OkStatus();
   }
 
   void Drain() {
@@ -118,9 +121,9 @@ class Process {
   }
 
   // The front door needs the catalog for every call. Without another service it still has answers.
-  absl::Status CheckPeers() {
+  absl::Status CheckReadiness() {
     peers_.Check();
-    return door_ != nullptr ? peers_.Health().at(kGraph) : absl::OkStatus();
+    return door_ != nullptr ? peers_.Health().at(kGraph) : inner_->Ready();
   }
 
   void SetReadiness(const absl::Status& readiness) {
@@ -152,8 +155,10 @@ absl::Status RunServer(const ServerSettings& settings) {
   {
     ASSIGN_OR_RETURN(FolderLock lock, LockFolder(settings));
     Process process(settings, std::move(lock));
-    RETURN_IF_ERROR(process.Start());
-    process.ServeUntil(stop);
+    const absl::Status started = process.Start(stop);
+    if (absl::IsCancelled(started)) return absl::OkStatus();
+    RETURN_IF_ERROR(started);
+    RETURN_IF_ERROR(process.ServeUntil(stop));
     process.Drain();
   }
   logging::Write(kInfo, "stopped");

@@ -8,7 +8,7 @@
 namespace codelore::cli {
 
 // Call it before any thread starts. It serves until a signal comes, drains, and returns OK. It
-// fails only while starting.
+// fails only while starting, or if it must be started again.
 absl::Status RunServer(const ServerSettings& settings);
 
 }  // namespace codelore::cli

@@ -13,6 +13,7 @@
 #include "absl/base/log_severity.h"
 #include "absl/time/time.h"
 #include "cli/server/address.h"
+#include "cli/server/cluster/cluster.h"
 #include "lib/rpc/tls.h"
 #include "services/graph/registry/registry.h"
 #include "services/ingest/hosting/options.h"
@@ -29,8 +30,9 @@ inline constexpr const char* kMcp = "mcp";
 // How separate services reach and recognise each other.
 struct InnerSettings {
   Address address;
-  // "HOST:PORT", for exactly the services that this process calls and does not run.
-  std::map<std::string, std::string> peers;
+  // "HOST:PORT", for exactly the services that this process calls and does not run. Only in a
+  // cluster has one several.
+  std::map<std::string, std::vector<std::string>> peers;
   std::string secret;
   std::optional<rpc::TlsFiles> tls;
 };
@@ -59,6 +61,7 @@ struct ServerSettings {
   absl::Duration drain_delay = absl::ZeroDuration();
   absl::Duration drain_timeout = absl::Seconds(25);
 
+  std::optional<ClusterOptions> cluster;
   InnerSettings inner;
   FrontDoorSettings front_door;
   ingest::HostingOptions hosting;

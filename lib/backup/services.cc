@@ -142,6 +142,10 @@ class BackupService final : public v1::BackupService::Service {
  private:
   absl::Status Read(const v1::RequestContext& caller, const rpc::CallScope& scope, Writer& writer) {
     RETURN_IF_ERROR(CheckAdmin(caller));
+    if (sources_.empty()) {
+      return absl::FailedPreconditionError(
+          "a cluster makes no backup: its checkpoints in the bucket are one, so copy those");
+    }
     const absl::Cleanup leave = [this] { --running_; };
     if (++running_ > kMaxBackupsAtOnce) {
       return absl::ResourceExhaustedError("two backups are running already");

@@ -26,7 +26,8 @@ struct Source {
 };
 
 // The states of `sources` are fixed in their order, milliseconds apart, before any is read. So if
-// each refers only to later ones, all that a backup refers to is in it.
+// each refers only to later ones, all that a backup refers to is in it. A cluster has none, and
+// refuses with FAILED_PRECONDITION.
 std::unique_ptr<grpc::Service> MakeBackupService(std::vector<Source> sources);
 
 }  // namespace codelore::backup

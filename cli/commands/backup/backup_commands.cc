@@ -1,12 +1,14 @@
 #include "cli/commands/backup/backup_commands.h"
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "cli/client.h"
 #include "cli/commands/backup/restore.h"
+#include "cli/commands/serve/cluster_flags.h"
 #include "cli/commands/serve/flags.h"
 #include "cli/common_options.h"
 #include "cli/host/data_folder.h"
@@ -86,13 +88,26 @@ absl::Status RunRestore(const Invocation& invocation) {
   const std::string path = invocation.Value("path");
   Flags flags(invocation);
   const std::string service = flags.Choice("service", {"all", "graph", "knowledge"});
+  const std::optional<ClusterOptions> cluster = ReadClusterOptions(flags);
   RETURN_IF_ERROR(flags.status());
   if (invocation.Has("server")) {
     return absl::InvalidArgumentError(
         "restore takes no --server: run it on the server's data folder, with the server stopped");
   }
+  if (path.starts_with("https://") || path.starts_with("http://")) {
+    if (!cluster || invocation.Flag("check")) {
+      return absl::InvalidArgumentError("checkpoints need --kafka-brokers, and take no --check");
+    }
+    RETURN_IF_ERROR(RestoreFromCheckpoints(path, *cluster));
+    return invocation.Flag("json") ? PrintJson({{"path", path}})
+                                   : PrintLine("restored the checkpoints into the cluster");
+  }
   ASSIGN_OR_RETURN(const v1::BackupManifest manifest, CheckBackup(path));
   if (invocation.Flag("check")) return Report(invocation, manifest, path + " is sound");
+  if (cluster) {
+    RETURN_IF_ERROR(RestoreIntoCluster(path, *cluster));
+    return Report(invocation, manifest, "restored into the cluster");
+  }
   RestoreOptions options = {.names = NamesOf(service), .replace = invocation.Flag("force")};
   ASSIGN_OR_RETURN(options.data_folder, DataFolder(invocation));
   ASSIGN_OR_RETURN(const fs::path replaced, Restore(path, options));
@@ -110,12 +125,12 @@ std::vector<Command> BackupCommands() {
        .options = {{"path", Kind::kWord, "PATH", "A new or empty folder", true}},
        .run = RunBackup},
       {.name = "restore",
-       .summary = "Verify a backup, and put it into the data folder",
+       .summary = "Verify a backup, and put it into the data folder or a new cluster",
        .examples = {"restore ~/backups/monday", "restore monday --check"},
-       .options = {{"path", Kind::kWord, "PATH", "A folder that backup made", true},
+       .options = WithClusterOptions({{"path", Kind::kWord, "PATH", "A folder that backup made, or the URL of a cluster's checkpoints", true},
                    {"check", Kind::kFlag, "", "Only verify it"},
                    {"force", Kind::kFlag, "", "Move aside the data that is there"},
-                   {"service", Kind::kValue, "NAME", "Only the data of graph or of knowledge"}},
+                   {"service", Kind::kValue, "NAME", "Only the data of graph or of knowledge"}}),
        .run = RunRestore},
   };
 }

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "cli/commands/serve/cluster_flags.h"
 #include "cli/commands/serve/flags.h"
 #include "cli/common_options.h"
 #include "cli/host/data_folder.h"
@@ -47,7 +48,7 @@ std::vector<std::string> CalledBy(std::string_view service) {
   return {};
 }
 
-InnerSettings ReadInner(Flags& flags, std::string_view service) {
+InnerSettings ReadInner(Flags& flags, std::string_view service, bool in_cluster) {
   InnerSettings inner = {.address = ListenAddress(flags, "inner-address", 7422),
                          .secret = flags.Secret("inner-secret"),
                          .tls = ReadTls(flags, "inner-tls", "inner-tls-ca")};
@@ -64,9 +65,13 @@ InnerSettings ReadInner(Flags& flags, std::string_view service) {
   }
   for (const std::string& peer : CalledBy(service)) {
     const std::string flag = peer + "-address";
-    inner.peers[peer] = flags.Text(flag);
-    if (!Address::Parse(inner.peers[peer])) {
+    const std::vector<std::string>& addresses = inner.peers[peer] = flags.List(flag);
+    const auto is_address = [](const std::string& text) { return Address::Parse(text).has_value(); };
+    if (addresses.empty() || !std::ranges::all_of(addresses, is_address)) {
       flags.Refuse(flag, absl::StrCat("must be the HOST:PORT of the ", peer, " service"));
+    }
+    if (addresses.size() > 1 && !in_cluster) {
+      flags.Refuse(flag, "can list several addresses only in a cluster, with --kafka-brokers");
     }
   }
   return inner;
@@ -192,7 +197,11 @@ absl::StatusOr<ServerSettings> ReadServerSettings(const Invocation& invocation) 
   settings.log_level = ReadLogLevel(flags);
   settings.drain_delay = flags.Time("drain-delay", settings.drain_delay);
   settings.drain_timeout = flags.Time("drain-timeout", settings.drain_timeout);
-  if (settings.service != kAllServices) settings.inner = ReadInner(flags, settings.service);
+  settings.cluster = ReadClusterOptions(flags);
+  if (settings.cluster && settings.service == kAllServices) {
+    flags.Refuse("service", "must name one service in a cluster");
+  }
+  if (settings.service != kAllServices) settings.inner = ReadInner(flags, settings.service, settings.cluster.has_value());
   settings.allowed_document_hosts = flags.List("allowed-document-hosts");
   if (settings.Runs(kGraph)) ReadGraph(flags, settings);
   if (settings.Runs(kIngest)) settings.hosting = ReadHosting(flags, settings.data_folder);

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "cli/commands/serve/cluster_flags.h"
 #include "cli/commands/serve/read_settings.h"
 #include "cli/server/server.h"
 #include "lib/status/macros.h"
@@ -64,6 +65,11 @@ std::vector<Option> ServeOptions() {
       {"audit-retention-days", kValue, "N", "How long the audit log keeps an entry (400)"},
       {"cache-bytes", kValue, "BYTES", "Memory for loaded snapshots (536870912)"},
       {"allowed-document-hosts", kList, "HOST", "Where documents may be fetched from"},
+
+      {"shards", kValue, "N", "A cluster's shards of this service (1)"},
+      {"replicas", kValue, "N", "The replicas of each (1)"},
+      {"ordinal", kValue, "N", "Which of them this is (the number that ends the host's name)"},
+      {"checkpoint-interval", kValue, "TIME", "How often a checkpoint goes to the bucket (1h)"},
   };
 }
 
@@ -80,7 +86,7 @@ Command ServeCommand() {
           .examples = {"serve --allowed-git-hosts github.com",
                        "serve --listen 0.0.0.0 --tls-cert cert.pem --tls-key key.pem",
                        "serve --service knowledge --inner-secret-file secret"},
-          .options = ServeOptions(),
+          .options = WithClusterOptions(ServeOptions()),
           .run = RunServe};
 }
 
