@@ -6,6 +6,7 @@ import sys
 from bench import freshness, replay, speed, tool_sizes
 from bench.accuracy import command as accuracy
 from bench.affected import command as affected
+from bench.cluster import faults, sizing
 from bench.cypher import command as cypher
 from bench.knowledge import command as knowledge
 from bench.load import command as load
@@ -24,6 +25,8 @@ BENCHMARKS = {
     "knowledge": knowledge,
     "cypher": cypher,
     "load": load,
+    "faults": faults,
+    "sizing": sizing,
     "tool-sizes": tool_sizes,
 }
 

@@ -36,7 +36,8 @@ inline std::vector<Command> AllCommands() {
        {QuestionCommands(), std::vector{QueryCommand()}, KnowledgeCommands(),
         std::vector{AffectedCommand(), McpCommand()}, SetupCommands(), HistoryCommands(),
         TransferCommands(), UpkeepCommands(),
-        std::vector{ModelsCommand(), UsageCommand(), UiCommand()}, std::vector{ServeCommand(), RepoCommand(), TokenCommand()}, BackupCommands()}) {
+        std::vector{ModelsCommand(), UsageCommand(), UiCommand()},
+        std::vector{ServeCommand(), RepoCommand(), TokenCommand()}, BackupCommands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

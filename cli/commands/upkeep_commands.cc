@@ -109,7 +109,8 @@ absl::Status RunStatus(const Invocation& invocation) {
   ASSIGN_OR_RETURN(const auto index,
                    Ask(*client, invocation, "codebase", CodebaseArguments("status", invocation)));
   if (server != nullptr) {
-    if (!invocation.Flag("json")) return PrintLine(absl::StrCat(index.text(), "\nserver: ", server->url));
+    if (!invocation.Flag("json"))
+      return PrintLine(absl::StrCat(index.text(), "\nserver: ", server->url));
     mcp::Json data = DataOf(index);
     data["server"] = server->url;
     return PrintJson(data);

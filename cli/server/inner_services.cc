@@ -33,8 +33,7 @@ class Services final : public InnerServices {
   }
 
   absl::Status StartKnowledge(const ServerSettings& settings, Peers& peers) {
-    knowledge_ = knowledge::MakeKnowledgeService(
-        settings.data_folder / kKnowledgeName);
+    knowledge_ = knowledge::MakeKnowledgeService(settings.data_folder / kKnowledgeName);
     std::vector services = {knowledge_.get(), Upkeep(settings, {kKnowledgeName})};
     ASSIGN_OR_RETURN(knowledge_server_, Serve(kKnowledge, std::move(services), settings, peers));
     return absl::OkStatus();
@@ -70,8 +69,12 @@ class Services final : public InnerServices {
   }
 
   int port() const override { return listener_ != nullptr ? listener_->port() : 0; }
-  absl::Status Ready() const override { return shard_ != nullptr ? shard_->Ready() : absl::OkStatus(); }
-  absl::Status Alive() const override { return shard_ != nullptr ? shard_->Alive() : absl::OkStatus(); }
+  absl::Status Ready() const override {
+    return shard_ != nullptr ? shard_->Ready() : absl::OkStatus();
+  }
+  absl::Status Alive() const override {
+    return shard_ != nullptr ? shard_->Alive() : absl::OkStatus();
+  }
 
   void SetServing(bool serving) override {
     if (listener_ != nullptr) listener_->SetServing(serving);
@@ -89,7 +92,8 @@ class Services final : public InnerServices {
     return shard_ != nullptr ? shard_->volumes() : nullptr;
   }
 
-  // The service about a process's databases: a shard tells routers of them, and others send backups.
+  // The service about a process's databases: a shard tells routers of them, and others send
+  // backups.
   grpc::Service* Upkeep(const ServerSettings& settings, std::vector<std::string> databases) {
     if (shard_ != nullptr) return shard_->service();
     return checkpoints_
@@ -128,8 +132,8 @@ class Services final : public InnerServices {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<InnerServices>> InnerServices::Start(const ServerSettings& settings,
-                                                                    Peers& peers, const std::function<bool()>& stopping) {
+absl::StatusOr<std::unique_ptr<InnerServices>> InnerServices::Start(
+    const ServerSettings& settings, Peers& peers, const std::function<bool()>& stopping) {
   auto services = std::make_unique<Services>();
   if (settings.cluster && (settings.Runs(kGraph) || settings.Runs(kKnowledge))) {
     RETURN_IF_ERROR(services->JoinCluster(settings, stopping));

@@ -16,8 +16,8 @@ class InnerServices {
  public:
   // Adds them to `peers`. A process that runs just one of them listens on the inner address. In a
   // cluster it first catches up with the log, unless `stopping` ends that with CANCELLED.
-  static absl::StatusOr<std::unique_ptr<InnerServices>> Start(const ServerSettings& settings,
-                                                              Peers& peers, const std::function<bool()>& stopping);
+  static absl::StatusOr<std::unique_ptr<InnerServices>> Start(
+      const ServerSettings& settings, Peers& peers, const std::function<bool()>& stopping);
   // Cancels what still runs, and closes the databases.
   virtual ~InnerServices() = default;
 

@@ -127,10 +127,12 @@ std::vector<Command> BackupCommands() {
       {.name = "restore",
        .summary = "Verify a backup, and put it into the data folder or a new cluster",
        .examples = {"restore ~/backups/monday", "restore monday --check"},
-       .options = WithClusterOptions({{"path", Kind::kWord, "PATH", "A folder that backup made, or the URL of a cluster's checkpoints", true},
-                   {"check", Kind::kFlag, "", "Only verify it"},
-                   {"force", Kind::kFlag, "", "Move aside the data that is there"},
-                   {"service", Kind::kValue, "NAME", "Only the data of graph or of knowledge"}}),
+       .options = WithClusterOptions(
+           {{"path", Kind::kWord, "PATH",
+             "A folder that backup made, or the URL of a cluster's checkpoints", true},
+            {"check", Kind::kFlag, "", "Only verify it"},
+            {"force", Kind::kFlag, "", "Move aside the data that is there"},
+            {"service", Kind::kValue, "NAME", "Only the data of graph or of knowledge"}}),
        .run = RunRestore},
   };
 }

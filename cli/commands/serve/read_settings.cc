@@ -66,7 +66,9 @@ InnerSettings ReadInner(Flags& flags, std::string_view service, bool in_cluster)
   for (const std::string& peer : CalledBy(service)) {
     const std::string flag = peer + "-address";
     const std::vector<std::string>& addresses = inner.peers[peer] = flags.List(flag);
-    const auto is_address = [](const std::string& text) { return Address::Parse(text).has_value(); };
+    const auto is_address = [](const std::string& text) {
+      return Address::Parse(text).has_value();
+    };
     if (addresses.empty() || !std::ranges::all_of(addresses, is_address)) {
       flags.Refuse(flag, absl::StrCat("must be the HOST:PORT of the ", peer, " service"));
     }
@@ -201,7 +203,8 @@ absl::StatusOr<ServerSettings> ReadServerSettings(const Invocation& invocation) 
   if (settings.cluster && settings.service == kAllServices) {
     flags.Refuse("service", "must name one service in a cluster");
   }
-  if (settings.service != kAllServices) settings.inner = ReadInner(flags, settings.service, settings.cluster.has_value());
+  if (settings.service != kAllServices)
+    settings.inner = ReadInner(flags, settings.service, settings.cluster.has_value());
   settings.allowed_document_hosts = flags.List("allowed-document-hosts");
   if (settings.Runs(kGraph)) ReadGraph(flags, settings);
   if (settings.Runs(kIngest)) settings.hosting = ReadHosting(flags, settings.data_folder);
