@@ -36,13 +36,16 @@ absl::StatusOr<AnchorStore::Anchors> AnchorStore::Find(std::string_view reposito
                                                        std::string_view origin,
                                                        std::string_view mention) {
   const std::string key = KeyOfMention(repository, origin, mention);
-  if (Anchors cached = cache_.Find(key)) return cached;
+  const Anchors cached = cache_.Find(key);
+  // Where there were none, another replica may since have adopted some.
+  if (cached != nullptr && !cached->anchors().empty()) return cached;
   Repository& data = store_.repository(repository);
   ASSIGN_OR_RETURN(const std::optional<std::string> bytes,
                    data.objects.Find(stored::OBJECT_KIND_CHECKOUT, key));
   if (stored::Anchors anchors; bytes && anchors.ParseFromString(*bytes)) {
     return Remember(key, std::move(anchors));
   }
+  if (cached != nullptr) return cached;
   const auto snapshot = store_.Open(repository, origin);
   if (absl::IsNotFound(snapshot.status()) || absl::IsInvalidArgument(snapshot.status())) {
     return Remember(key, {});
@@ -75,10 +78,14 @@ absl::StatusOr<AnchorStore::Anchors> AnchorStore::Save(Repository& repository,
     anchor.set_is_file(node.kind() == v1::NODE_KIND_FILE);
   }
   // If a crash loses the object, the ref lets it be worked out again.
-  if (!nodes.empty()) RETURN_IF_ERROR(KeepFromExpiring(repository, snapshot));
+  absl::Status saved = nodes.empty() ? absl::OkStatus() : KeepFromExpiring(repository, snapshot);
   const std::string bytes = anchors.SerializeAsString();
   const NewObject object = {.kind = stored::OBJECT_KIND_CHECKOUT, .key = key, .data = bytes};
-  RETURN_IF_ERROR(repository.objects.Put({&object, 1}));
+  if (saved.ok()) saved = repository.objects.Put({&object, 1});
+  // A cluster that has lost its log still answers, and saves them with a later question.
+  if (absl::IsUnavailable(saved))
+    return std::make_shared<const stored::Anchors>(std::move(anchors));
+  RETURN_IF_ERROR(saved);
   return Remember(key, std::move(anchors));
 }
 
