@@ -5,11 +5,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "lib/parallel/priority.h"
 #include "lib/rpc/rights.h"
 #include "lib/settings/settings.h"
 #include "services/ingest/hosting/jobs.h"
 #include "services/ingest/hosting/report.h"
-#include "services/ingest/hosting/worker.h"
 #include "services/ingest/indexing/dependency_indexer.h"
 #include "services/ingest/indexing/history.h"
 #include "services/ingest/indexing/revisions.h"
@@ -83,7 +83,7 @@ absl::Status HostedIngestor::Backfill(
   ASSIGN_OR_RETURN(MirrorView view, ViewOf(record, waiter));
   RETURN_IF_ERROR(view.Present().status());
   v1::BackfillRequest in_mirror = request;
-  in_mirror.set_rev(InMirror(request.rev()));
+  ASSIGN_OR_RETURN(*in_mirror.mutable_rev(), InMirror(request.rev()));
   const auto report_unless_removed = [&](const v1::BackfillResponse& response) {
     RETURN_IF_ERROR(directory_.Find(rpc::OwnerContext(record->id()), v1::ACCESS_READ).status());
     return report(response);

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "absl/time/clock.h"
+#include "lib/parallel/priority.h"
 
 namespace codelore::ingest {
 namespace {
 
 constexpr size_t kMostRememberedCommits = 10'000;
+constexpr size_t kMostWaitingCommits = 64;
 // Between the fetches that questions cause.
 constexpr absl::Duration kPauseAfterFetch = absl::Seconds(1);
 constexpr absl::Duration kPauseAfterFailure = absl::Seconds(15);
@@ -29,8 +31,9 @@ const std::string& IndexerVersion() {
 
 HostedRepository::HostedRepository(std::string id, const GitProgram& git,
                                    std::filesystem::path folder, Tables tables,
-                                   const SnapshotStore& store)
+                                   const SnapshotStore& store, int niceness)
     : id_(std::move(id)),
+      niceness_(niceness),
       tables_(std::move(tables)),
       mirror_(git, std::move(folder)),
       indexer_(store, Indexer::Turns::kNone),
@@ -51,6 +54,7 @@ absl::StatusOr<std::unique_ptr<GitRepository>> HostedRepository::OpenGit(
 
 absl::Status HostedRepository::CatchUp(const RecordPointer& record, Waiter& waiter) {
   const auto fetch = [this, record](Progress& progress) -> absl::StatusOr<Resolution> {
+    LowerPriority(niceness_);
     progress.Begin(Phase::kFetching);
     absl::Time next;
     {
@@ -103,7 +107,12 @@ std::string HostedRepository::KnownSnapshot(const std::string& commit) {
 absl::StatusOr<std::string> HostedRepository::SnapshotOf(const std::string& commit,
                                                          Waiter& waiter) {
   if (std::string known = KnownSnapshot(commit); !known.empty()) return known;
+  if (commit_jobs_.Waiting() >= kMostWaitingCommits) {
+    return absl::UnavailableError(
+        "too many commits of this repository wait to be indexed; ask again");
+  }
   const auto work = [this, commit](Progress& progress) -> absl::StatusOr<Resolution> {
+    LowerPriority(niceness_);
     ASSIGN_OR_RETURN(const auto git, mirror_.Open());
     last_indexed_ = absl::ToUnixMicros(absl::Now());
     ASSIGN_OR_RETURN(const std::string snapshot,
@@ -141,9 +150,14 @@ void HostedRepository::Cancel() {
   commit_jobs_.Cancel();
 }
 
-HostedRepositories::HostedRepositories(const GitProgram& git, std::filesystem::path folder,
+// Somebody waits for what a question asks for, so it goes before jobs.
+HostedRepositories::HostedRepositories(const GitProgram& git, const HostingOptions& options,
                                        Tables tables, SnapshotStore store)
-    : git_(git), folder_(std::move(folder)), tables_(std::move(tables)), store_(std::move(store)) {}
+    : git_(git),
+      folder_(options.folder),
+      niceness_(options.index_niceness / 2),
+      tables_(std::move(tables)),
+      store_(std::move(store)) {}
 
 absl::StatusOr<std::shared_ptr<HostedRepository>> HostedRepositories::Open(const std::string& id) {
   const absl::MutexLock lock(mutex_);
@@ -151,7 +165,7 @@ absl::StatusOr<std::shared_ptr<HostedRepository>> HostedRepositories::Open(const
   Entry& entry = open_[id];
   if (entry.repository == nullptr) {
     entry.repository =
-        std::make_shared<HostedRepository>(id, git_, FolderOf(id), tables_, StoreOf(id));
+        std::make_shared<HostedRepository>(id, git_, FolderOf(id), tables_, StoreOf(id), niceness_);
   }
   entry.last_used = absl::Now();
   return entry.repository;

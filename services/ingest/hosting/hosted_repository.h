@@ -21,12 +21,17 @@ namespace codelore::ingest {
 // The same for all snapshots that this version of the indexer makes.
 const std::string& IndexerVersion();
 
+// Whether reading a ref failed because it never had a state, or has ended, however long ago.
+inline bool HasNoState(const absl::Status& status) {
+  return absl::IsNotFound(status) || absl::IsOutOfRange(status);
+}
+
 // Thread-safe. What questions ask for is fetched and indexed on queues of its own, so that none
 // waits for the indexing of a push.
 class HostedRepository {
  public:
   HostedRepository(std::string id, const GitProgram& git, std::filesystem::path folder,
-                   Tables tables, const SnapshotStore& store);
+                   Tables tables, const SnapshotStore& store, int niceness);
 
   Mirror& mirror() { return mirror_; }
   Indexer& indexer() { return indexer_; }
@@ -55,6 +60,8 @@ class HostedRepository {
   void Remember(const std::string& commit, const std::string& snapshot);
 
   const std::string id_;
+  // Of what questions ask for.
+  const int niceness_;
   const Tables tables_;
   Mirror mirror_;
   Indexer indexer_;
@@ -79,7 +86,7 @@ class HostedRepository {
 class HostedRepositories {
  public:
   // `git` must outlive this.
-  HostedRepositories(const GitProgram& git, std::filesystem::path folder, Tables tables,
+  HostedRepositories(const GitProgram& git, const HostingOptions& options, Tables tables,
                      SnapshotStore store);
 
   const GitProgram& git() const { return git_; }
@@ -113,6 +120,7 @@ class HostedRepositories {
 
   const GitProgram& git_;
   const std::filesystem::path folder_;
+  const int niceness_;
   const Tables tables_;
   const SnapshotStore store_;
   absl::Mutex mutex_;

@@ -55,7 +55,7 @@ class Assembly final : public Hosting {
       : git_(std::move(policy), options.origins.credentials_folder),
         tables_(graph),
         directory_(tables_),
-        repositories_(git_, options.folder, tables_, SnapshotStore(graph)),
+        repositories_(git_, options, tables_, SnapshotStore(graph)),
         worker_(repositories_, tables_, FreeThrough(graph), options.index_workers),
         scheduler_(worker_, repositories_, directory_, tables_, std::move(feed), options),
         ingestor_(repositories_, directory_, tables_, Announcer(), options.index_niceness),

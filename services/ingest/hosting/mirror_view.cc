@@ -5,7 +5,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "services/ingest/hosting/report.h"
 #include "services/ingest/indexing/revisions.h"
 
@@ -25,24 +24,19 @@ v1::IndexProgress ProgressOf(const v1::Repository& repository) {
   return progress;
 }
 
-std::string InMirror(std::string_view rev) {
-  if (!absl::ConsumePrefix(&rev, "refs/remotes/origin/")) absl::ConsumePrefix(&rev, "origin/");
-  return std::string(rev);
-}
-
 absl::StatusOr<v1::RefState> ResolveDefaultBranch(const HostedRepositories& repositories,
                                                   const Tables& tables,
                                                   const RepositoryRecord& record, Waiter& waiter) {
   const SnapshotStore store = repositories.StoreOf(record.id());
   const std::string ref = repositories.RefsOf(record.id()).worktree();
   absl::StatusOr<v1::RefState> state = store.ReadRef(ref);
-  while (absl::IsNotFound(state.status())) {
+  while (HasNoState(state.status())) {
     ASSIGN_OR_RETURN(const v1::Repository report, Report(tables, record));
     const bool is_coming = report.state() == v1::REPOSITORY_STATE_QUEUED ||
                            report.state() == v1::REPOSITORY_STATE_INDEXING;
     if (is_coming) RETURN_IF_ERROR(waiter.Pause(ProgressOf(report)));
     state = store.ReadRef(ref);
-    if (is_coming || !absl::IsNotFound(state.status())) continue;
+    if (is_coming || !HasNoState(state.status())) continue;
     return absl::FailedPreconditionError(
         absl::StrCat(record.name(), " is not indexed: ",
                      report.error().empty() ? "its origin has no commit yet" : report.error()));
@@ -59,8 +53,8 @@ MirrorView::MirrorView(const HostedRepositories& repositories, const Tables& tab
       waiter_(waiter) {}
 
 absl::StatusOr<v1::RefState> MirrorView::Find(v1::ResolveRequest request) {
-  request.set_rev(InMirror(request.rev()));
-  head_ = InMirror(request.head());
+  ASSIGN_OR_RETURN(*request.mutable_rev(), InMirror(request.rev()));
+  ASSIGN_OR_RETURN(head_, InMirror(request.head()));
   if (!request.has_at() && !request.has_known_at() && !request.merge_base()) {
     absl::StatusOr<v1::RefState> state = FindWithoutGit(request.rev());
     if (!absl::IsNotFound(state.status())) return state;
@@ -87,16 +81,8 @@ absl::StatusOr<v1::RefState> MirrorView::FindWithoutGit(const std::string& rev) 
     state.set_revision(RevisionLabel(state.commit(), state.commit()));
     if (!state.snapshot().empty()) return state;
   }
-  for (const std::string& ref : {"marks/" + rev, refs().branch(rev)}) {
-    absl::StatusOr<v1::RefState> state = indexer().store().ReadRef(ref);
-    // Out of range is a branch that was deleted long ago.
-    const absl::Status& status = state.status();
-    if (!absl::IsNotFound(status) && !absl::IsInvalidArgument(status) &&
-        !absl::IsOutOfRange(status)) {
-      return state;
-    }
-  }
-  return absl::NotFoundError("no ref has that name");
+  absl::StatusOr<v1::RefState> state = indexer().store().ReadRef(refs().branch(rev));
+  return HasNoState(state.status()) ? absl::NotFoundError("no such branch is indexed") : state;
 }
 
 bool MirrorView::MirrorLacks(const std::string& rev) {

@@ -15,9 +15,6 @@ namespace codelore::ingest {
 // What a caller is told who waits for a repository's job.
 v1::IndexProgress ProgressOf(const v1::Repository& repository);
 
-// The mirror's name for a revision that a clone may spell "origin/main".
-std::string InMirror(std::string_view rev);
-
 // The default branch as last indexed. Before its first index this waits for that. It is apart from
 // MirrorView because it needs nothing to be open.
 absl::StatusOr<v1::RefState> ResolveDefaultBranch(const HostedRepositories& repositories,
@@ -38,6 +35,7 @@ class MirrorView final : public CloneView {
   absl::StatusOr<std::unique_ptr<GitRepository>> OpenGit() override;
   absl::StatusOr<v1::RefState> Present() override;
   absl::StatusOr<std::string> Head() override;
+  bool MarksHideRevisions() const override { return false; }
   v1::Settings SettingsOverCommits(const GitRepository& /*git*/) override { return {}; }
   absl::StatusOr<std::string> SnapshotOf(const GitRepository& git,
                                          const std::string& commit) override;

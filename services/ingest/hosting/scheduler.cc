@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 #include "lib/logging/logging.h"
 #include "lib/metrics/metrics.h"
+#include "lib/parallel/priority.h"
 #include "services/ingest/sources/location.h"
 
 namespace codelore::ingest {

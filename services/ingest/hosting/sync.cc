@@ -26,7 +26,7 @@ absl::StatusOr<RefStates> ReadRefs(const SnapshotStore& store, const CheckoutRef
   absl::StatusOr<v1::RefState> head = store.ReadRef(refs.worktree());
   if (head.ok()) {
     by_ref[refs.worktree()] = *std::move(head);
-  } else if (!absl::IsNotFound(head.status())) {
+  } else if (!HasNoState(head.status())) {
     return head.status();
   }
   return by_ref;

@@ -1,9 +1,5 @@
 #include "services/ingest/hosting/worker.h"
 
-#include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -36,12 +32,6 @@ void Report(const RepositoryRecord& record, const absl::StatusOr<SyncOutcome>& o
 }
 
 }  // namespace
-
-void LowerPriority(int niceness) {
-  // On Linux each thread has a niceness of its own.
-  const id_t thread = syscall(SYS_gettid);
-  setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + niceness);
-}
 
 Task::Task()
     : progress_([this] {

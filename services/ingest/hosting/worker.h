@@ -13,9 +13,6 @@
 
 namespace codelore::ingest {
 
-// Makes the calling thread, and all threads and programs that it starts, yield to others for good.
-void LowerPriority(int niceness);
-
 // A job or a poll while it runs. Thread-safe.
 class Task {
  public:

@@ -104,6 +104,7 @@ class CheckoutView final : public CloneView {
   absl::StatusOr<std::unique_ptr<GitRepository>> OpenGit() override { return checkout_.OpenGit(); }
   absl::StatusOr<v1::RefState> Present() override;
   absl::StatusOr<std::string> Head() override { return "HEAD"; }
+  bool MarksHideRevisions() const override { return true; }
   v1::Settings SettingsOverCommits(const GitRepository& git) override;
   absl::StatusOr<std::string> SnapshotOf(const GitRepository& git,
                                          const std::string& commit) override;

@@ -27,6 +27,8 @@ class CloneView {
   virtual absl::StatusOr<v1::RefState> Present() = 0;
   // The git revision that the caller's own work is based on.
   virtual absl::StatusOr<std::string> Head() = 0;
+  // Where many share a clone, none of them may give a git revision another meaning for the others.
+  virtual bool MarksHideRevisions() const = 0;
 
   // What goes over each commit's own .codelore.toml.
   virtual v1::Settings SettingsOverCommits(const GitRepository& git) = 0;

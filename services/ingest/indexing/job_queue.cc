@@ -34,6 +34,11 @@ bool JobQueue::Busy() const {
   return running_ || !waiting_.empty();
 }
 
+size_t JobQueue::Waiting() const {
+  const absl::MutexLock lock(mutex_);
+  return waiting_.size();
+}
+
 void JobQueue::Stop() {
   Cancel();
   const auto idle = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return running_ == nullptr; };

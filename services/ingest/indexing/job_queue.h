@@ -57,6 +57,8 @@ class JobQueue {
   const Progress& progress() const { return progress_; }
 
   bool Busy() const;
+  // How many jobs have not begun.
+  size_t Waiting() const;
 
   // Makes all jobs, present and future, end with UNAVAILABLE. It does not wait for that.
   void Cancel() { cancelled_ = true; }

@@ -62,6 +62,10 @@ class RevisionLookup {
   }
 
   absl::StatusOr<v1::RefState> Mark() const {
+    if (!clone_.MarksHideRevisions()) {
+      RETURN_IF_ERROR(git_.status());
+      if (git().ResolveCommit(request_.rev()).ok()) return absl::NotFoundError("it is no mark");
+    }
     const std::string ref = "marks/" + request_.rev();
     absl::StatusOr<v1::RefState> mark = store_.ReadRef(ref);
     // What cannot be a mark's name may still be a git revision.

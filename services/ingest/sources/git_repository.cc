@@ -5,10 +5,12 @@
 #include <mutex>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "git2.h"
 #include "lib/encoding/utf8.h"
+#include "lib/status/macros.h"
 #include "services/ingest/sources/disk.h"
 
 namespace codelore::ingest {
@@ -112,6 +114,16 @@ constexpr std::string_view kShallowHint =
 
 }  // namespace
 
+absl::StatusOr<std::string> InMirror(std::string_view revision) {
+  if (absl::StrContains(revision, ":/") || absl::StrContains(revision, "^{/")) {
+    return absl::InvalidArgumentError("a server does not search commit messages for a revision");
+  }
+  if (!absl::ConsumePrefix(&revision, "refs/remotes/origin/")) {
+    absl::ConsumePrefix(&revision, "origin/");
+  }
+  return std::string(revision);
+}
+
 absl::StatusOr<std::unique_ptr<GitRepository>> GitRepository::Open(const std::string& root) {
   static std::once_flag started;
   std::call_once(started, StartLibrary);
@@ -209,8 +221,10 @@ bool GitRepository::HasBranch(const std::string& name) const {
 
 absl::StatusOr<std::string> GitRepository::ResolveCommit(const std::string& revision) const {
   const std::string quoted = absl::StrCat("\"", ToValidUtf8(revision), "\"");
+  const bool is_mirror = git_repository_is_bare(repository_) == 1;
+  ASSIGN_OR_RETURN(const std::string spelling, is_mirror ? InMirror(revision) : revision);
   Object object;
-  const int code = git_revparse_single(object.out(), repository_, revision.c_str());
+  const int code = git_revparse_single(object.out(), repository_, spelling.c_str());
   if (code == GIT_EAMBIGUOUS) {
     return absl::InvalidArgumentError(absl::StrCat("the revision ", quoted, " is ambiguous"));
   }

@@ -43,10 +43,14 @@ struct GitTreeEntry {
   ObjectId id;
 };
 
+// A bare mirror's name for a revision that a clone may spell "origin/main". It refuses one that
+// would run a pattern over all history. ResolveCommit does this itself.
+absl::StatusOr<std::string> InMirror(std::string_view revision);
+
 // Only ReadBlob and AsCommitted may be called from several threads at once.
 class GitRepository {
  public:
-  // `root` is a working tree's root. It may belong to another user.
+  // `root` is a working tree's root, or a bare mirror. It may belong to another user.
   static absl::StatusOr<std::unique_ptr<GitRepository>> Open(const std::string& root);
   ~GitRepository();
 
