@@ -4,9 +4,17 @@ import { createHmac } from "node:crypto";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, test } from "node:test";
-import { announcePush, listed, signedByGitHub, untilVersion, version, versionOn, WatchedGit } from "./support/hosting.ts";
+import {
+  announcePush,
+  anotherWorker,
+  listed,
+  signedByGitHub,
+  untilVersion,
+  version,
+  versionOn,
+  WatchedGit,
+} from "./support/hosting.ts";
 import { TeamServer, until } from "./support/server.ts";
-import { freePort, ServerProcess } from "./support/server_process.ts";
 
 const server = await TeamServer.prepare({ split: true });
 const ingest = server.process.ingest;
@@ -107,13 +115,7 @@ test("origins that hang or fail hold up no other, and are tried again", async ()
 });
 
 test("a late job does not move a branch backwards", async (t) => {
-  const second = new ServerProcess(ingest.flags, {
-    ...ingest.env,
-    PATH: process.env.PATH ?? "",
-    CODELORE_DATA_DIR: path.join(server.root, "second"),
-    CODELORE_INNER_ADDRESS: String(await freePort()),
-    CODELORE_STATUS_ADDRESS: String(await freePort()),
-  });
+  const second = await anotherWorker(server);
   t.after(() => second.stop("SIGKILL"));
   app.commit(version("older"));
   const resume = await git.stallAfterFetch(() => announcePush(server, app));

@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import type { OriginRepository } from "./origin.ts";
 import { type TeamServer, until } from "./server.ts";
+import { freePort, ServerProcess } from "./server_process.ts";
 
 export interface Listed {
   id: string;
@@ -48,6 +49,18 @@ export async function announcePush(server: TeamServer, repository: OriginReposit
   const body = JSON.stringify({ ref: "refs/heads/main", after, repository: { clone_url: repository.url } });
   const headers = signedByGitHub(body, server.webhookSecret);
   return (await server.fetch("/webhooks/github", { method: "POST", headers, body }, "")).status;
+}
+
+/** One more ingest process for a split server, with an empty disk. It has not started yet. */
+export async function anotherWorker(server: TeamServer): Promise<ServerProcess> {
+  const { flags, env } = server.process.ingest;
+  return new ServerProcess(flags, {
+    ...env,
+    PATH: process.env.PATH ?? "",
+    CODELORE_DATA_DIR: fs.mkdtempSync(path.join(server.root, "worker-")),
+    CODELORE_INNER_ADDRESS: String(await freePort()),
+    CODELORE_STATUS_ADDRESS: String(await freePort()),
+  });
 }
 
 /** A `git` for a server's PATH, which notes its arguments and can be made to stall after a fetch. */

@@ -87,7 +87,10 @@ class KafkaFeed final : public JobFeed {
     std::set<int> assigned(partitions.begin(), partitions.end());
     const absl::MutexLock lock(mutex_);
     assigned_.swap(assigned);
-    return assigned_ != assigned;
+    if (assigned_ == assigned) return false;
+    logging::Write(absl::LogSeverity::kInfo, "jobs were divided anew",
+                   {{"partitions", static_cast<double>(assigned_.size())}});
+    return true;
   }
 
   const kafka::Config config_;
