@@ -39,6 +39,11 @@ absl::StatusOr<v1::CallToolResponse> Send(const Channel& channel,
   return response;
 }
 
+std::string NamedRepository(const Invocation& invocation) {
+  const char* variable = std::getenv("CODELORE_REPO");
+  return invocation.Has("repo") || variable == nullptr ? invocation.Value("repo") : variable;
+}
+
 mcp::Backends ServerBackends(const Channel& channel) {
   return {.ingest = channel, .graph = channel, .knowledge = channel, .place = mcp::Place::kClient};
 }
@@ -91,7 +96,7 @@ absl::StatusOr<std::unique_ptr<Client>> Client::Create(const Invocation& invocat
     v1::Settings& settings = *client->worktree_.mutable_settings();
     client->remote_ = std::make_unique<RemoteSession>(
         *std::move(server), SessionOptions{.folder = client->working_folder_,
-                                           .repository = invocation.Value("repo"),
+                                           .repository = NamedRepository(invocation),
                                            .settings = settings,
                                            .is_long = lifetime == Lifetime::kSession});
     // All share one index, so only the settings of an answer count there.

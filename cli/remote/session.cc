@@ -23,9 +23,15 @@ constexpr int kMostQuestions = 12;
 // Where no remote tells, this many repositories are asked for the clone's commits.
 constexpr size_t kMostTried = 20;
 
+// The team, or a list of repositories, does not say which one a folder is a clone of.
+bool NamesOne(const std::string& name) {
+  return !name.empty() && name != privacy::kTeam && name.find_first_of("*,") == std::string::npos;
+}
+
 bool IsNamed(const v1::Repository& repository, const std::string& name) {
   return repository.id() == name || absl::EqualsIgnoreCase(repository.name(), name) ||
-         absl::EndsWithIgnoreCase(repository.name(), "/" + name);
+         absl::EndsWithIgnoreCase(repository.name(), "/" + name) ||
+         ingest::IsSameOrigin(repository.url(), name);
 }
 
 absl::Status Explain(const absl::Status& status, const Server& server) {
@@ -84,7 +90,8 @@ absl::Status RemoteSession::WithClone(absl::FunctionRef<absl::Status(Attempt&)> 
 absl::Status RemoteSession::Prepare(Attempt& attempt) {
   const absl::MutexLock lock(clone_mutex_);
   if (cloned_.empty()) RETURN_IF_ERROR(Recognize(attempt.channel));
-  attempt.repository = cloned_;
+  attempt.repository =
+      cloned_.empty() && NamesOne(options_.repository) ? options_.repository : cloned_;
   if (cloned_.empty()) return absl::OkStatus();
   attempt.clone.set_repository(cloned_);
   attempt.clone.set_root(clone_->root());
@@ -108,7 +115,7 @@ absl::Status RemoteSession::Recognize(const Channel& channel) {
     ASSIGN_OR_RETURN(clone_, ingest::LocalClone::Open(options_.folder, options_.settings,
                                                       /*watch=*/options_.is_long));
   }
-  if (clone_ == nullptr || options_.repository == privacy::kTeam) return absl::OkStatus();
+  if (clone_ == nullptr) return absl::OkStatus();
   v1::ListRepositoriesRequest request;
   request.set_brief(true);
   using Stub = v1::RepositoryService::Stub;
@@ -117,7 +124,7 @@ absl::Status RemoteSession::Recognize(const Channel& channel) {
                    rpc::Call(rpc::CallScope(), stub, &Stub::ListRepositories, request));
   std::vector<const v1::Repository*> candidates;
   for (const v1::Repository& repository : listed.repositories()) {
-    if (options_.repository.empty() || IsNamed(repository, options_.repository)) {
+    if (!NamesOne(options_.repository) || IsNamed(repository, options_.repository)) {
       candidates.push_back(&repository);
     }
   }

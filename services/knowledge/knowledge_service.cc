@@ -10,6 +10,8 @@
 #include "proto/v1/knowledge.grpc.pb.h"
 #include "services/knowledge/recall/listing.h"
 #include "services/knowledge/recall/recall.h"
+#include "services/knowledge/sharing.h"
+#include "services/knowledge/transfer/transfer.h"
 #include "services/knowledge/upkeep/upkeep.h"
 #include "services/knowledge/writing/draft.h"
 #include "services/knowledge/writing/writes.h"
@@ -32,8 +34,10 @@ grpc::Status Serve(const Request& request, v1::Access needed, Response* response
 
 class KnowledgeService final : public v1::KnowledgeService::Service {
  public:
-  explicit KnowledgeService(std::filesystem::path folder)
-      : store_(std::move(folder)), indexes_(&store_, &embedding::Models::OfProcess()) {}
+  KnowledgeService(std::filesystem::path folder, KnowledgeOptions options)
+      : options_(std::move(options)),
+        store_(std::move(folder), {.volumes = options_.volumes}),
+        indexes_(&store_, &embedding::Models::OfProcess()) {}
 
   grpc::Status Remember(Context* context, const v1::RememberRequest* request,
                         v1::RememberResponse* response) override {
@@ -97,7 +101,9 @@ class KnowledgeService final : public v1::KnowledgeService::Service {
                  [&]() -> absl::StatusOr<v1::GetKnowledgeStatsResponse> {
                    ASSIGN_OR_RETURN(const View view, ViewFor(*request));
                    ASSIGN_OR_RETURN(auto stats, CountKnowledge(view, CallOf(context)));
-                   stats.set_disk_bytes(store_.DiskBytes());
+                   if (rpc::CheckAccess(request->context().rights(), "", v1::ACCESS_ADMIN).ok()) {
+                     stats.set_disk_bytes(store_.DiskBytes());
+                   }
                    if (const auto embedder = indexes_.Embedder()) stats.set_model(embedder->name());
                    return stats;
                  });
@@ -106,8 +112,9 @@ class KnowledgeService final : public v1::KnowledgeService::Service {
   grpc::Status ResolveEntities(Context* context, const v1::ResolveEntitiesRequest* request,
                                v1::ResolveEntitiesResponse* response) override {
     return Serve(*request, v1::ACCESS_WRITE, response, [&] {
-      return knowledge::ResolveEntities(store_, indexes_.Embedder().get(), *request,
-                                        CallOf(context));
+      v1::ResolveEntitiesRequest asked = *request;
+      if (options_.shared) asked.clear_model();
+      return knowledge::ResolveEntities(store_, indexes_.Embedder().get(), asked, CallOf(context));
     });
   }
 
@@ -117,7 +124,44 @@ class KnowledgeService final : public v1::KnowledgeService::Service {
                  [&] { return knowledge::Decay(store_, *request, CallOf(context)); });
   }
 
+  grpc::Status ExportKnowledge(Context* context, const v1::ExportKnowledgeRequest* request,
+                               grpc::ServerWriter<v1::KnowledgeArchive>* writer) override {
+    return rpc::ToGrpc([&]() -> absl::Status {
+      RETURN_IF_ERROR(rpc::CheckAccess(request->context(), v1::ACCESS_ADMIN));
+      ASSIGN_OR_RETURN(const View view, store_.Read(request->context().repository()));
+      return Export(view, CallOf(context), [&](const v1::KnowledgeArchive& part) {
+        return writer->Write(part) ? absl::OkStatus() : absl::CancelledError("the caller has gone");
+      });
+    }());
+  }
+
+  grpc::Status ImportKnowledge(Context* context, const v1::ImportKnowledgeRequest* request,
+                               v1::ImportKnowledgeResponse* response) override {
+    return Serve(*request, v1::ACCESS_WRITE, response, [&] {
+      auto imported = Import(store_, *request, CallOf(context), [&](pb::Claim& claim) {
+        if (options_.shared) Vet(request->context(), claim);
+      });
+      indexes_.NoteWrite(request->context().repository());
+      return imported;
+    });
+  }
+
  private:
+  template <typename Request>
+  static Request Vetted(Request request) {
+    Vet(request.context(), *request.mutable_options());
+    if constexpr (requires { request.statements(); }) {
+      for (v1::Statement& statement : *request.mutable_statements()) {
+        if (!statement.has_options()) continue;
+        // A statement without an author has the request's.
+        const bool has_author = !statement.options().provenance().author().empty();
+        Vet(request.context(), *statement.mutable_options());
+        if (!has_author) statement.mutable_options()->mutable_provenance()->clear_author();
+      }
+    }
+    return request;
+  }
+
   template <typename Request>
   absl::StatusOr<View> ViewFor(const Request& request) {
     return store_.Read(request.context().repository(), request.moment());
@@ -127,20 +171,25 @@ class KnowledgeService final : public v1::KnowledgeService::Service {
   grpc::Status Write(Context* context, const Request& request, v1::RememberResponse* response,
                      Action action) {
     return Serve(request, v1::ACCESS_WRITE, response, [&] {
-      auto written = action(store_, request, CallOf(context));
+      Call call = CallOf(context);
+      if (options_.shared) call.allowed_hosts = &options_.allowed_hosts;
+      auto written =
+          options_.shared ? action(store_, Vetted(request), call) : action(store_, request, call);
       if (written.ok()) indexes_.NoteWrite(request.context().repository());
       return written;
     });
   }
 
+  const KnowledgeOptions options_;
   Store store_;
   Indexes indexes_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeKnowledgeService(std::filesystem::path folder) {
-  return std::make_unique<KnowledgeService>(std::move(folder));
+std::unique_ptr<grpc::Service> MakeKnowledgeService(std::filesystem::path folder,
+                                                    KnowledgeOptions options) {
+  return std::make_unique<KnowledgeService>(std::move(folder), std::move(options));
 }
 
 }  // namespace codelore::knowledge

@@ -86,7 +86,9 @@ Printout AsJson(const v1::AffectedTestsResponse& response) {
 Printout AsArguments(const Runner& runner, const v1::AffectedTestsResponse& response,
                      const v1::Shard& shard, const fs::path& folder) {
   const v1::Selection& selection = response.selection();
-  const fs::path root = UnescapeFileName(response.root());
+  // A server that is asked from outside a clone names no root.
+  const fs::path root =
+      response.root().empty() ? folder : fs::path(UnescapeFileName(response.root()));
   const fs::path relative = folder.lexically_relative(root);
   const bool is_inside = !relative.empty() && relative != "." && *relative.begin() != "..";
   const std::string prefix = is_inside ? relative.native() + "/" : "";

@@ -15,10 +15,12 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "cli/commands/ask.h"
+#include "cli/commands/knowledge/push.h"
 #include "cli/common_options.h"
 #include "cli/output.h"
 #include "lib/encoding/decode.h"
 #include "lib/encoding/file_name.h"
+#include "lib/privacy/team.h"
 #include "lib/status/macros.h"
 #include "nlohmann/json.hpp"
 #include "services/knowledge/documents/input.h"
@@ -31,15 +33,16 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Option::Kind;
 
-// All but the first three are named after arguments of the tool.
+// All but the first four are named after arguments of the tool.
 std::vector<Option> Options() {
   return {
       {"action", Kind::kWord, "ACTION",
-       "store, add, recall, query, ingest-conversation, import, retract, erase, resolve, decay or "
-       "stats",
+       "store, add, recall, query, ingest-conversation, import, retract, erase, resolve, decay, "
+       "stats or push",
        /*required=*/true},
       {"subject", Kind::kText, "TEXT",
        "The text, question, files, folder, URL or id; - reads stdin"},
+      {"team", Kind::kFlag, "", "On a server: the whole team's knowledge, not one repository's"},
       {"chunk-tokens", Kind::kValue, "N", "add: the size of a passage (512)"},
       {"text", Kind::kValue, "TEXT", "The same as TEXT"},
       {"id", Kind::kValue, "ID", "Likewise"},
@@ -216,9 +219,18 @@ absl::Status AddEach(Client& client, const std::vector<fs::path>& files, mcp::Js
       absl::StrCat(refused, " of ", files.size(), " documents were not added"));
 }
 
-absl::Status Run(const Invocation& invocation) {
+absl::Status Run(Invocation invocation) {
+  if (invocation.Flag("team")) {
+    if (invocation.Has("repo"))
+      return absl::InvalidArgumentError("give --team or --repo, not both");
+    invocation.values["repo"] = {std::string(privacy::kTeam)};
+  }
+  if (ActionOf(invocation) == "push") return PushKnowledge(invocation);
   const std::vector<mcp::Parameter> parameters = mcp::AllParameters(mcp::PersonalKnowledgeTool());
   ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
+  if (invocation.Flag("team") && client->server() == nullptr) {
+    return absl::InvalidArgumentError("--team needs --server URL, or CODELORE_SERVER");
+  }
   mcp::Json arguments = SnapshotArguments(invocation);
   for (const Option& option : Options()) {
     const auto parameter =
@@ -251,7 +263,8 @@ std::vector<Command> KnowledgeCommands() {
                    "knowledge store --head-text Billing --type OWNED_BY --tail-text Payments",
                    "knowledge add spec.pdf docs/decisions", "knowledge recall why do we use JWT",
                    "knowledge recall Billing --at 2026-01-15",
-                   "knowledge erase --source docs/spec.pdf"},
+                   "knowledge erase --source docs/spec.pdf",
+                   "knowledge push --server https://codelore.example.com"},
       .options = Options(),
       .run = Run,
   }};

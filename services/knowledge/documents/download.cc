@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
@@ -14,9 +15,30 @@
 #include "services/knowledge/documents/url.h"
 
 namespace codelore::knowledge {
+namespace {
+
+enum class Listing { kNone, kByPattern, kByName };
+
+Listing ListingOf(const Url& url, const std::vector<std::string>& hosts) {
+  const std::string usual_port = url.scheme == "https" ? ":443" : ":80";
+  const std::string with_port = absl::StrCat(url.host, url.port.empty() ? usual_port : url.port);
+  Listing listing = Listing::kNone;
+  for (const std::string_view entry : hosts) {
+    for (const std::string_view name : {std::string_view(url.host), std::string_view(with_port)}) {
+      if (absl::EqualsIgnoreCase(name, entry)) return Listing::kByName;
+      if (entry.starts_with("*.") && absl::EndsWithIgnoreCase(name, entry.substr(1))) {
+        listing = Listing::kByPattern;
+      }
+    }
+  }
+  return listing;
+}
+
+}  // namespace
 
 absl::StatusOr<Download> DownloadDocument(std::string_view url, const KnowledgeSettings& settings,
-                                          absl::Time deadline) {
+                                          absl::Time deadline,
+                                          const std::vector<std::string>* only_hosts) {
   constexpr absl::Duration kLongestDownload = absl::Seconds(30);
   constexpr int kMostRedirects = 5;
   deadline = std::min(deadline, absl::Now() + kLongestDownload);
@@ -26,6 +48,13 @@ absl::StatusOr<Download> DownloadDocument(std::string_view url, const KnowledgeS
   // Redirects are followed here, since what is allowed depends on each hop's host.
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
     const std::string_view host = absl::StripSuffix(absl::StripPrefix(place.host, "["), "]");
+    const Listing listing =
+        only_hosts == nullptr ? Listing::kByPattern : ListingOf(place, *only_hosts);
+    if (listing == Listing::kNone) {
+      return absl::PermissionDeniedError(absl::StrCat(
+          "this server fetches nothing from ", host, "; download the document and add the file, ",
+          "or have the operator list the host in --allowed-document-hosts"));
+    }
     const http::Request request{
         .url = place.ToString(),
         .max_bytes = kLargestDocumentSize,
@@ -33,6 +62,7 @@ absl::StatusOr<Download> DownloadDocument(std::string_view url, const KnowledgeS
         .max_redirects = 0,
         .vet_address =
             [&](std::string_view address) {
+              if (listing == Listing::kByName) return absl::OkStatus();
               return CheckAddress(host, address, settings.allowed_private_addresses);
             },
     };

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -18,9 +19,11 @@ struct Download {
 };
 
 // HTTP and HTTPS only: at most kLargestDocumentSize bytes, 30 seconds and 5 redirects.
-// PERMISSION_DENIED if any hop is to a private address that the settings do not allow.
+// PERMISSION_DENIED if any hop is to a private address that the settings do not allow, or,
+// with `only_hosts`, to a host that they do not list.
 absl::StatusOr<Download> DownloadDocument(std::string_view url, const KnowledgeSettings& settings,
-                                          absl::Time deadline);
+                                          absl::Time deadline,
+                                          const std::vector<std::string>* only_hosts = nullptr);
 
 }  // namespace codelore::knowledge
 

@@ -121,7 +121,8 @@ absl::StatusOr<InputType> ClassifyInput(std::string_view input, std::string_view
   }
   if (RE2::FullMatch(input, *kUrl)) return InputType::kUrl;
   std::error_code error;
-  return RE2::FullMatch(input, *kPath) || fs::exists(fs::path(folder) / input, error)
+  return RE2::FullMatch(input, *kPath) ||
+                 (!folder.empty() && fs::exists(fs::path(folder) / input, error))
              ? InputType::kFile
              : InputType::kText;
 }

@@ -14,7 +14,7 @@ enum class InputType { kFile, kUrl, kText };
 
 // `stated` is the caller's inputType: "file", "url", "text", or "auto" or empty to go by the look
 // of `input`. What looks like a path is a file even if there is none, so that a mistyped path is an
-// error and not a note. A relative path starts at `folder`.
+// error and not a note. A relative path starts at `folder`; with none, no file is looked for.
 absl::StatusOr<InputType> ClassifyInput(std::string_view input, std::string_view stated,
                                         const std::string& folder);
 

@@ -8,6 +8,7 @@
 #include "lib/status/macros.h"
 #include "services/knowledge/store/editor.h"
 #include "services/knowledge/store/erasure.h"
+#include "services/knowledge/store/import.h"
 #include "services/knowledge/store/merges.h"
 
 namespace codelore::knowledge {
@@ -221,6 +222,10 @@ absl::Status Dispatch(Editor& editor, const pb::Record& record) {
       return EraseItem(editor, record.erase_id());
     case pb::Record::kEraseSource:
       return EraseSource(editor, record.erase_source());
+    case pb::Record::kEraseAll:
+      return EraseAll(editor);
+    case pb::Record::kImported:
+      return ApplyImport(editor, record.imported());
     case pb::Record::CHANGE_NOT_SET:
       break;
   }

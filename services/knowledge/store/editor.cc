@@ -16,6 +16,7 @@ std::string Substance(pb::Claim claim) {
   claim.clear_snapshot();
   claim.clear_commit();
   claim.clear_written_at();
+  claim.clear_origin_time();
   claim.clear_dated();
   claim.clear_position();
   return claim.SerializeAsString();
@@ -91,19 +92,49 @@ absl::Status Editor::End(std::string_view id_or_key, Interval valid, const Cause
     ended_.insert(version.claim.id());
     if (version.claim.has_head()) RETURN_IF_ERROR(CopyToEnds(version.claim));
 
-    ASSIGN_OR_RETURN(auto endings, transaction_.GetMessage<pb::Endings>(tables_.EndingsKey(key)));
-    if (!endings) endings.emplace();
-    pb::Endings::Ending& ending = *endings->add_endings();
+    pb::Endings::Ending ending;
     ending.set_reason(cause.reason);
     ending.set_successor(cause.successor);
     ending.set_from(valid.from);
-    ending.set_time(now_);
-    transaction_.Put(tables_.EndingsKey(key), endings->SerializeAsString());
+    RETURN_IF_ERROR(NoteEnding(key, std::move(ending)));
 
     ASSIGN_OR_RETURN(const auto children,
                      tables_.Follow(Link::kByOrigin, OriginUnder(version.claim)));
     for (const std::string& child : children) RETURN_IF_ERROR(End(child, valid, cause));
   }
+  return absl::OkStatus();
+}
+
+absl::Status Editor::Replay(const pb::Step& step) {
+  const std::string& key = step.claim_key();
+  ASSIGN_OR_RETURN(const Versions versions, tables_.Current(key));
+  if (!versions.empty() && !step.cuts().empty()) {
+    for (const pb::Step::Span& cut : step.cuts()) {
+      RETURN_IF_ERROR(tables_.claims().Retract(transaction_, now_, key, {cut.from(), cut.to()}));
+    }
+    const pb::Claim& claim = versions.front().claim;
+    ended_.insert(claim.id());
+    if (claim.has_head()) RETURN_IF_ERROR(CopyToEnds(claim));
+    for (pb::Endings::Ending ending : step.endings()) {
+      if (ending.origin_time() == 0) ending.set_origin_time(step.time());
+      RETURN_IF_ERROR(NoteEnding(key, std::move(ending)));
+    }
+  }
+  for (const pb::Step::Put& put : step.puts()) {
+    pb::Claim claim = put.claim();
+    if (claim.origin_time() == 0) claim.set_origin_time(step.time());
+    ASSIGN_OR_RETURN(const bool is_known, tables_.Has(key));
+    RETURN_IF_ERROR(Put(std::move(claim), {put.valid().from(), put.valid().to()}, !is_known));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Editor::NoteEnding(std::string_view key, pb::Endings::Ending ending) {
+  ASSIGN_OR_RETURN(auto endings, transaction_.GetMessage<pb::Endings>(tables_.EndingsKey(key)));
+  if (!endings) endings.emplace();
+  ending.set_time(now_);
+  *endings->add_endings() = std::move(ending);
+  transaction_.Put(tables_.EndingsKey(key), endings->SerializeAsString());
   return absl::OkStatus();
 }
 

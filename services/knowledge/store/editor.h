@@ -44,6 +44,9 @@ class Editor {
   // taken from them.
   absl::Status End(std::string_view id_or_key, Interval valid, const Cause& cause);
 
+  // Does to one claim, and to nothing that was taken from it, what was done in another database.
+  absl::Status Replay(const pb::Step& step);
+
   absl::Status NoteUse(std::string_view id);
 
   // Writes the list of changes, if there were any. It is the last call.
@@ -51,6 +54,7 @@ class Editor {
 
  private:
   absl::Status Put(pb::Claim claim, Interval valid, bool is_new);
+  absl::Status NoteEnding(std::string_view key, pb::Endings::Ending ending);
   absl::Status CopyToEnds(const pb::Claim& claim, const Versions& versions);
   absl::Status CopyToEnds(const pb::Claim& claim);
 

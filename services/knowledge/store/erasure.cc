@@ -137,4 +137,25 @@ absl::Status EraseSource(Editor& editor, std::string_view source) {
   return eraser.Finish();
 }
 
+absl::Status EraseAll(Editor& editor) {
+  const Tables& tables = editor.tables();
+  pb::Change change;
+  for (const char kind : {kEntity, kPassage, kRelationship}) {
+    RETURN_IF_ERROR(tables.ForEachItem(kind, [&](std::span<const ClaimVersion>) {
+      change.set_erased(change.erased() + 1);
+      return absl::OkStatus();
+    }));
+  }
+  storage::Transaction& transaction = editor.transaction();
+  RETURN_IF_ERROR(transaction.DeleteRange(tables.root().range()));
+  // These tell whoever has cached something of it to start afresh.
+  transaction.Put(tables.Changes().Number(editor.now()), change.SerializeAsString());
+  pb::Summary summary;
+  summary.set_changed_at(editor.now());
+  summary.set_erased_at(editor.now());
+  transaction.Put(tables.SummaryKey(), summary.SerializeAsString());
+  transaction.Put(storage::PurgeKey(), "");
+  return absl::OkStatus();
+}
+
 }  // namespace codelore::knowledge

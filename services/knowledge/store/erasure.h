@@ -13,6 +13,8 @@ namespace codelore::knowledge {
 // Both give NOT_FOUND if there is nothing to erase.
 absl::Status EraseItem(Editor& editor, std::string_view id);
 absl::Status EraseSource(Editor& editor, std::string_view source);
+// All of the repository, even if that is nothing.
+absl::Status EraseAll(Editor& editor);
 
 }  // namespace codelore::knowledge
 

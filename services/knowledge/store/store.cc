@@ -95,7 +95,7 @@ absl::StatusOr<std::shared_ptr<const Merges>> Store::MergesOf(const Tables& tabl
 
 absl::StatusOr<Applied> Store::Append(const pb::Record& record, storage::Durability durability) {
   ASSIGN_OR_RETURN(const storage::Volume volume, Open(record.repository(), /*create=*/true));
-  const bool erases = record.has_erase_id() || record.has_erase_source();
+  const bool erases = record.has_erase_id() || record.has_erase_source() || record.has_erase_all();
   const absl::StatusOr<storage::Receipt> receipt =
       volume.journal->Append(record.SerializeAsString(), durability);
   // An erasure that finds nothing may be the retry of one whose compaction failed.

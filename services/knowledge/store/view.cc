@@ -146,6 +146,10 @@ absl::StatusOr<Item> View::ToItem(const Period& period) const {
   for (const ClaimVersion* version : period.versions) {
     const pb::Claim& claim = version->claim;
     item.set_known_from(std::min(item.known_from(), claim.written_at()));
+    if (claim.origin_time() != 0 &&
+        (!item.has_origin_known_from() || claim.origin_time() < item.origin_known_from())) {
+      item.set_origin_known_from(claim.origin_time());
+    }
     if (!period.withdrawn && version->valid.to > last->valid.to) last = version;
     if (version == &best || version->valid.Contains(at_) != best.valid.Contains(at_)) continue;
     if (!claim.source().empty() && claim.source() != best.claim.source() &&
@@ -174,6 +178,8 @@ absl::Status View::ExplainEnding(const ClaimVersion& last, Item& item) const {
     if (!caused_it || ending.time() > known_at_) continue;
     item.set_ending(static_cast<v1::KnowledgeEnding>(ending.reason()));
     item.set_superseded_by(ending.successor());
+    if (item.has_known_to() && ending.origin_time() != 0)
+      item.set_origin_known_to(ending.origin_time());
   }
   return absl::OkStatus();
 }

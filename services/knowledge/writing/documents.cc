@@ -149,7 +149,8 @@ absl::StatusOr<v1::RememberResponse> AddDocument(Store& store,
   ASSIGN_OR_RETURN(const KnowledgeSettings settings, SettingsFor(options.model()));
   Download input = {.url = request.path(), .bytes = request.content()};
   if (request.has_url()) {
-    ASSIGN_OR_RETURN(input, DownloadDocument(request.url(), settings, call.deadline));
+    ASSIGN_OR_RETURN(input,
+                     DownloadDocument(request.url(), settings, call.deadline, call.allowed_hosts));
   }
   const std::string& location = input.url;
   const uint64_t digest = Hash64(input.bytes, request.chunk_tokens()) | 1;
@@ -170,7 +171,13 @@ absl::StatusOr<v1::RememberResponse> AddDocument(Store& store,
   pb::Record::Document& version = *record.mutable_document();
   version.set_backdated(options.has_valid_from());
   v1::Provenance& provenance = *options.mutable_provenance();
-  if (!document->author.empty()) provenance.set_author(document->author);
+  if (!document->author.empty()) {
+    // Anyone can write a name into a document, so a team is also told who added it.
+    const bool is_shared = call.allowed_hosts != nullptr;
+    provenance.set_author(is_shared
+                              ? absl::StrCat(provenance.author(), ", citing ", document->author)
+                              : document->author);
+  }
   if (provenance.source().empty()) {
     provenance.set_source(location.empty() ? "text" + MakeId('-', {request.content()}) : location);
   }

@@ -203,6 +203,8 @@ absl::StatusOr<v1::EraseResponse> Erase(Store& store, const v1::EraseRequest& re
       if (IsExtracted(version.claim.parent())) passages.insert(version.claim.parent());
     }
     record.set_erase_id(request.id());
+  } else if (request.everything()) {
+    record.set_erase_all(true);
   } else if (!request.source().empty()) {
     record.set_erase_source(request.source());
   } else {

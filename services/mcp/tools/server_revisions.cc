@@ -7,6 +7,7 @@
 #include "lib/privacy/privacy.h"
 #include "lib/privacy/team.h"
 #include "lib/rpc/client.h"
+#include "lib/settings/settings.h"
 #include "lib/status/macros.h"
 #include "proto/v1/ingest.grpc.pb.h"
 #include "proto/v1/snapshot.grpc.pb.h"
@@ -40,6 +41,19 @@ absl::StatusOr<Snapshot> Identify(const ToolCall& call, const v1::ResolveRequest
   *asked.mutable_worktree() = request.worktree();
   asked.set_identify_only(true);
   return AskIngest(call, asked);
+}
+
+// It is no repository, so ingest does not know it.
+Snapshot TeamOf(const ToolCall& call) {
+  Snapshot team;
+  team.context.set_repository(privacy::kTeam);
+  *team.context.mutable_rights() = call.caller().rights;
+  team.resolved.set_repository(privacy::kTeam);
+  team.resolved.set_repository_name(privacy::kTeam);
+  team.resolved.set_root(call.caller().clone.root());
+  *team.resolved.mutable_settings() =
+      OverlaySettings(call.caller().worktree.settings(), DefaultSettings());
+  return team;
 }
 
 // Only the server knows who the caller is, and so where their marks are.
@@ -91,6 +105,7 @@ absl::StatusOr<Snapshot> ResolveAnswer(ToolCall& call, v1::ResolveRequest reques
 
 absl::StatusOr<Snapshot> ResolveOnServer(ToolCall& call, v1::ResolveRequest request) {
   if (request.context().repository() == privacy::kTeam) {
+    if (request.identify_only()) return TeamOf(call);
     return absl::InvalidArgumentError(
         "\"team\" stands for the whole team's knowledge, and has no code; name a repository");
   }

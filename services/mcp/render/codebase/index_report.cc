@@ -102,7 +102,8 @@ Answer RenderIndexWork(const v1::ResolveResponse& resolved) {
 Answer RenderStatus(const v1::ResolveResponse& resolved, v1::StatsResponse stats,
                     std::string search_note) {
   Answer answer;
-  answer.Add(absl::StrCat(resolved.repository_name(), " at ", resolved.root(), ": indexed",
+  answer.Add(absl::StrCat(resolved.repository_name(), resolved.root().empty() ? "" : " at ",
+                          resolved.root(), ": indexed",
                           resolved.watching() ? ", watched for changes" : ""));
   AddWorktree(resolved, answer);
   AddCounts(stats, answer);
@@ -132,8 +133,11 @@ Answer RenderStats(v1::StatsResponse stats) {
                             " lines, ", language.symbols(), " symbols"));
   }
   answer.StartSection("", "lines");
-  answer.Add(absl::StrFormat("store: %d snapshots of this project; all projects take %.1f MB",
-                             stats.snapshots(), stats.disk_bytes() / 1e6));
+  std::string store = absl::StrCat("store: ", stats.snapshots(), " snapshots of this project");
+  // Only an administrator is told.
+  if (stats.disk_bytes() > 0)
+    absl::StrAppendFormat(&store, "; all projects take %.1f MB", stats.disk_bytes() / 1e6);
+  answer.Add(std::move(store));
   answer.AddData([stats = std::move(stats)](Json& data) {
     data.update(MessageToJson(stats));
     for (const char* name : {"skipped", "warnings"}) data.erase(name);

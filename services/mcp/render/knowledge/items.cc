@@ -116,8 +116,10 @@ std::string Times(const Item& item) {
   if (item.ending() == v1::KNOWLEDGE_ENDING_SUPERSEDED) add("superseded");
   if (item.ending() == v1::KNOWLEDGE_ENDING_PRUNED) add("pruned");
   if (item.ending() == v1::KNOWLEDGE_ENDING_RETRACTED) add("retracted");
-  if (item.has_known_to())
-    absl::StrAppend(&times, " (believed until ", Moment(item.known_to()), ")");
+  if (item.has_known_to()) {
+    const int64_t end = item.has_origin_known_to() ? item.origin_known_to() : item.known_to();
+    absl::StrAppend(&times, " (believed until ", Moment(end), ")");
+  }
   return times;
 }
 
@@ -128,6 +130,11 @@ std::string Heading(const Item& item, double relevance) {
   };
   add("also ", Label(absl::StrJoin(item.aliases(), ", ")));
   add("", Times(item));
+  if (item.team()) add("", "team-wide");
+  // Its valid time tells that already, unless it was backdated.
+  if (item.has_origin_known_from() && item.origin_known_from() != item.valid_from()) {
+    add("first noted ", Moment(item.origin_known_from()));
+  }
   if (item.speaker().empty()) {
     add("by ", Label(item.provenance().author()));
   } else if (item.kind() != v1::KNOWLEDGE_KIND_PASSAGE) {

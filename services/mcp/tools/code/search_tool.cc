@@ -11,35 +11,50 @@
 #include "services/mcp/tools/code/graph_client.h"
 #include "services/mcp/tools/code/ranker.h"
 #include "services/mcp/tools/code/relations_answer.h"
+#include "services/mcp/tools/code/wide_hits.h"
 #include "services/mcp/tools/notes/linked_knowledge.h"
 
 namespace codelore::mcp {
 namespace {
 
 constexpr int kDefaultHits = 10;
+// For a search of several repositories.
+constexpr int kDefaultWideLines = 100;
+constexpr int kMostWideHits = 1000;
 
 absl::StatusOr<Answer> Find(ToolCall& call) {
   const Arguments& arguments = call.arguments();
   v1::FindSymbolsRequest request;
   ASSIGN_OR_RETURN(*request.mutable_query(), arguments.Needed("query", "the action \"find\""));
-  ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
   const std::string search_scope = arguments.String("searchScope");
   const int limit = static_cast<int>(arguments.Integer("limit", kDefaultHits));
+  request.set_file_filter(arguments.String("fileFilter"));
+  request.set_ranker(RankerOf(arguments));
+  request.mutable_window()->set_limit(limit);
+  if (SpansRepositories(call)) {
+    request.set_scope(arguments.String("scope"));
+    request.mutable_window()->set_limit(std::min(limit, kMostWideHits));
+    return SearchWidely(call, request.query(), request.window().limit(),
+                        [&](const ToolCall& one, const GraphClient& graph) {
+                          return FindInOne(one, graph, request, search_scope);
+                        });
+  }
+  ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
   if (search_scope == "knowledge") {
     return FuseWithKnowledge(call, graph.snapshot(), request.query(), limit, Answer(), {});
   }
   ASSIGN_OR_RETURN(*request.mutable_scope(), graph.Relative(arguments.String("scope")));
-  request.set_file_filter(arguments.String("fileFilter"));
-  request.set_ranker(RankerOf(arguments));
-  request.mutable_window()->set_limit(limit);
   ASSIGN_OR_RETURN(v1::FindSymbolsResponse response, graph.Ask(request));
   std::vector<uint64_t> hits;
   for (const v1::Node& hit : response.hits()) hits.push_back(hit.id());
   Answer answer = RenderSymbols(request, response);
   answer.AddMessage(std::move(response));
   if (search_scope == "all") {
-    return FuseWithKnowledge(call, graph.snapshot(), request.query(), limit, std::move(answer),
-                             std::move(hits));
+    absl::StatusOr<Answer> fused =
+        FuseWithKnowledge(call, graph.snapshot(), request.query(), limit, answer, hits);
+    if (fused.ok() || absl::IsInvalidArgument(fused.status())) return fused;
+    LinkedKnowledge::Missing(fused.status()).AddTo(answer);
+    return answer;
   }
   LinkedKnowledge::Find(call, graph.snapshot(), {.nodes = std::move(hits), .list = "hits"})
       .AddTo(answer);
@@ -81,9 +96,7 @@ absl::StatusOr<Answer> Text(ToolCall& call) {
   const Arguments& arguments = call.arguments();
   v1::SearchTextRequest request;
   ASSIGN_OR_RETURN(*request.mutable_query(), arguments.Needed("query", "the action \"text\""));
-  ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
-  ASSIGN_OR_RETURN(*request.mutable_scope(),
-                   graph.Relative(arguments.String("scope", arguments.String("file"))));
+  request.set_scope(arguments.String("scope", arguments.String("file")));
   request.set_mode(ModeOf(arguments));
   request.set_file_filter(arguments.String("fileFilter"));
   request.set_in_comments(arguments.Boolean("inComments", false));
@@ -91,6 +104,16 @@ absl::StatusOr<Answer> Text(ToolCall& call) {
   if (arguments.Has("caseSensitive")) {
     request.set_case_sensitive(arguments.Boolean("caseSensitive", false));
   }
+  if (SpansRepositories(call)) {
+    request.mutable_window()->set_limit(
+        std::min<int64_t>(arguments.Integer("limit", kDefaultWideLines), kMostWideHits));
+    return SearchWidely(call, request.query(), request.window().limit(),
+                        [&](const ToolCall& /*one*/, const GraphClient& graph) {
+                          return SearchTextInOne(graph, request);
+                        });
+  }
+  ASSIGN_OR_RETURN(const GraphClient graph, GraphClient::Open(call));
+  ASSIGN_OR_RETURN(*request.mutable_scope(), graph.Relative(request.scope()));
   const uint32_t wanted = arguments.Integer("limit", 0);
   const uint32_t page = graph.PageWindow().limit();
   request.mutable_window()->set_limit(page == 0 || wanted == 0 ? page + wanted
@@ -140,6 +163,7 @@ Tool SearchTool() {
            {.name = "symbol", .description = "For context"},
            {.name = "includeRelationships", .type = kBoolean},
            {.name = "maxDepth", .type = kInteger, .maximum = kMaxDepth},
+           {.name = "repo", .description = "Other project, or * for all"},
            {.name = "caseSensitive",
             .type = kBoolean,
             .description = "Default: only if the query has a capital",

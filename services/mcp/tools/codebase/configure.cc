@@ -8,6 +8,7 @@
 #include "nlohmann/json.hpp"
 #include "services/mcp/tools/codebase/actions.h"
 #include "services/mcp/tools/projects.h"
+#include "services/mcp/tools/repositories.h"
 #include "services/mcp/tools/tool_call.h"
 
 namespace codelore::mcp {
@@ -65,14 +66,39 @@ Answer ListProjects(const Paths& paths, const std::string& here) {
   return answer;
 }
 
+absl::StatusOr<Answer> ListOnServer(const ToolCall& call) {
+  ASSIGN_OR_RETURN(const std::vector<NamedRepository> repositories, ListRepositories(call));
+  const auto own = std::ranges::find(repositories, call.caller().repository, &NamedRepository::key);
+  std::string usual = own == repositories.end() ? "" : own->name;
+  if (repositories.size() == 1) usual = repositories.front().name;
+  Answer answer;
+  if (!usual.empty()) answer.Add(absl::StrCat("default repository: ", usual));
+  if (repositories.empty()) answer.Add("the server has no repository that you may read");
+  answer.StartSection("repositories that `repo` can name:", "repositories");
+  for (const NamedRepository& repository : repositories) answer.Add(repository.name);
+  answer.AddData([repositories, usual](Json& data) {
+    data["default"] = usual;
+    data["projects"] = Json::array();
+    for (const NamedRepository& each : repositories)
+      data["projects"].emplace_back()["name"] = each.name;
+  });
+  return answer;
+}
+
 }  // namespace
 
 absl::StatusOr<Answer> Configure(ToolCall& call) {
+  const std::string action = call.arguments().String("projectAction", "status");
+  const bool changes = action != "list" && action != "status";
+  if (call.backends().is_shared()) {
+    if (!changes) return ListOnServer(call);
+    return absl::PermissionDeniedError(
+        "a server's repositories are changed by its administrator, with `codelore repo`");
+  }
   // The list shows and probes the host's folders.
   RETURN_IF_ERROR(rpc::CheckAccess(call.caller().rights, "", v1::ACCESS_ADMIN));
   Projects& projects = *call.backends().projects;
-  const std::string action = call.arguments().String("projectAction", "status");
-  if (action != "list" && action != "status") {
+  if (changes) {
     RETURN_IF_ERROR(projects.Update([&](Paths& paths) { return Change(call, action, paths); }));
   }
   ASSIGN_OR_RETURN(const Paths paths, projects.List());

@@ -1,7 +1,7 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "lib/rpc/client.h"
 #include "lib/status/macros.h"
 #include "proto/v1/history.grpc.pb.h"
@@ -10,6 +10,7 @@
 #include "services/mcp/render/codebase/changes.h"
 #include "services/mcp/tools/codebase/actions.h"
 #include "services/mcp/tools/mark_name.h"
+#include "services/mcp/tools/server_revisions.h"
 #include "services/mcp/tools/tool_call.h"
 
 namespace codelore::mcp {
@@ -43,6 +44,13 @@ absl::Status AddStates(const ToolCall& call, const Snapshot& newest, v1::LogRequ
   v1::ListHistoryRequest request;
   ASSIGN_OR_RETURN(*request.mutable_until(), call.MakeResolveRequest());
   request.mutable_until()->clear_wait_ms();
+  const bool has_own_state = !newest.resolved.root().empty() || newest.id != newest.shared_id;
+  if (call.backends().is_shared() && has_own_state) {
+    // The server's history goes as far as the commit that the caller's own state lies over.
+    request.mutable_until()->set_rev(newest.shared_commit);
+    request.mutable_until()->clear_at();
+    request.mutable_until()->clear_known_at();
+  }
   using Stub = v1::IngestService::Stub;
   Stub ingest(call.backends().ingest);
   ASSIGN_OR_RETURN(
@@ -62,6 +70,13 @@ absl::Status AddStates(const ToolCall& call, const Snapshot& newest, v1::LogRequ
   }
   // On a later page, the states since the first page do not count.
   log.mutable_states()->DeleteSubrange(until, log.states_size() - until);
+  if (call.backends().is_shared() &&
+      (until == 0 || log.states(until - 1).snapshot() != newest.id)) {
+    v1::LogState& state = *log.add_states();
+    state.set_snapshot(newest.id);
+    state.set_revision(newest.revision);
+    state.set_time(absl::ToUnixMicros(absl::Now()));
+  }
   return absl::OkStatus();
 }
 
@@ -98,7 +113,7 @@ absl::StatusOr<Answer> SetMark(ToolCall& call) {
   v1::MoveRefRequest request;
   *request.mutable_context() = snapshot.context;
   v1::RefState& mark = *request.add_moves();
-  mark.set_ref(absl::StrCat("marks/", name));
+  mark.set_ref(MarkRef(call, name));
   mark.set_snapshot(snapshot.id);
   mark.set_commit(snapshot.resolved.commit());
   mark.set_revision(snapshot.revision);

@@ -24,7 +24,8 @@ bool IsWithin(std::string_view path, std::string_view folder) {
 
 // Without `repo`, an absolute path into a configured project stands for that project.
 absl::Status ChooseProjectOf(std::string_view path, const ToolCall& call, v1::Worktree& worktree) {
-  if (call.arguments().Has("repo") || !path.starts_with('/') || IsWithin(path, worktree.path())) {
+  if (call.backends().is_shared() || call.arguments().Has("repo") || !path.starts_with('/') ||
+      IsWithin(path, worktree.path())) {
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(const std::vector<std::string> projects, call.backends().projects->List());

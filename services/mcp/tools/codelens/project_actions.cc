@@ -51,6 +51,13 @@ absl::StatusOr<Answer> DescribePackage(ToolCall& call, std::string_view asked,
   Dependencies installed;
   for (const v1::PackageUse& package : packages.packages()) {
     if (view == PackageView::kDependents || package.manifests().empty()) continue;
+    if (call.backends().is_shared()) {
+      v1::Dependency& unknown = *installed.Add();
+      unknown.set_ecosystem(package.ecosystem());
+      unknown.set_name(package.name());
+      unknown.set_absence("not installed on a team server");
+      break;
+    }
     absl::StatusOr<Snapshot> snapshot = call.ResolveRevision("deps:" + package.name());
     if (absl::IsNotFound(snapshot.status())) continue;  // Declared only at the revision asked for.
     RETURN_IF_ERROR(snapshot.status());
@@ -114,6 +121,10 @@ absl::StatusOr<Answer> ShowBriefStatus(ToolCall& call) {
 
 absl::StatusOr<Answer> ClearConfig(ToolCall& call) {
   ASSIGN_OR_RETURN(const Snapshot project, call.Identify());
+  if (!project.is_local) {
+    return absl::PermissionDeniedError(
+        "an agent's config is on your machine, not on the server: run `codelore clear` there");
+  }
   RETURN_IF_ERROR(rpc::CheckAccess(project.context, v1::ACCESS_ADMIN));
   std::string text;
   bool has_failed = false;

@@ -47,6 +47,12 @@ absl::StatusOr<Answer> AskInScope(ToolCall& call, ScopedQuestion ask) {
   }
   ASSIGN_OR_RETURN(const Snapshot own, call.Resolve());
   if (scope == "workspace") return ask(own, call.item_budget());
+  if (call.backends().is_shared()) {
+    ASSIGN_OR_RETURN(Answer answer, ask(own, call.item_budget()));
+    answer.StartSection("", "lines");
+    answer.Add("dependencies were not searched: a team server does not have installed packages");
+    return answer;
+  }
 
   ASSIGN_OR_RETURN(const Snapshot installed, call.ResolveRevision(kDependencies));
   // A filter may suit the files of only one of the two.

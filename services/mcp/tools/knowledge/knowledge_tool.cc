@@ -100,7 +100,7 @@ Tool KnowledgeTool() {
               {.name = "unmerge", .type = Type::kStrings},
               {.name = "at"},
               {.name = "knownAt", .aliases = {"known_at"}},
-              {.name = "repo"},
+              {.name = "repo", .description = "On a server, team means all"},
               {.name = "inputType"},
               {.name = "maxTokens", .type = Type::kInteger},
               {.name = "format"},

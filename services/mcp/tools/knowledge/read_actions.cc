@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/civil_time.h"
 #include "absl/time/clock.h"
+#include "lib/privacy/team.h"
 #include "lib/status/macros.h"
 #include "nlohmann/json.hpp"
 #include "services/mcp/json/message_json.h"
@@ -14,6 +15,7 @@
 #include "services/mcp/tools/knowledge/actions.h"
 #include "services/mcp/tools/moment.h"
 #include "services/mcp/tools/notes/notes_client.h"
+#include "services/mcp/tools/notes/team_recall.h"
 
 namespace codelore::mcp {
 namespace {
@@ -68,7 +70,7 @@ std::vector<v1::LinkedNote> LinkToCode(const ToolCall& call, const v1::RecallRes
                           [](const auto& hit) { return hit.item().mentions().empty(); })) {
     return {};
   }
-  ToolCall aside(call.backends(), call.caller(), call.scope(), call.arguments(), std::nullopt);
+  ToolCall aside = call.Aside();
   absl::StatusOr<v1::ResolveRequest> request = aside.MakeResolveRequest();
   if (!request.ok()) return {};
   request->set_wait_ms(kLongestIndexWaitMs);
@@ -113,7 +115,7 @@ absl::StatusOr<Answer> RecallKnowledge(ToolCall& call) {
                          !request.moment().has_at() && !request.include_history() &&
                          !request.timeline());
   if (arguments.Has("maxTokens")) call.LimitDefaultBudget(arguments.Integer("maxTokens", 0));
-  ASSIGN_OR_RETURN(auto response, AskKnowledge(call, &KnowledgeStub::Recall, request));
+  ASSIGN_OR_RETURN(auto response, RecallWithTeam(call, request, absl::Minutes(10)));
   std::vector<v1::LinkedNote> notes = LinkToCode(call, response);
   std::vector<std::string> code(notes.size());
   std::ranges::transform(notes, code.begin(), DescribeLinks);
@@ -137,8 +139,15 @@ absl::StatusOr<Answer> RetractKnowledge(ToolCall& call) {
   ASSIGN_OR_RETURN(*request.mutable_id(), call.arguments().Needed("id", "retract"));
   ASSIGN_OR_RETURN(const auto valid_to, TimeArgument(call.arguments(), "validTo"));
   if (valid_to) request.set_valid_to(*valid_to);
-  ASSIGN_OR_RETURN(auto response, AskKnowledge(call, &KnowledgeStub::Retract, request));
-  return RenderRetraction(std::move(response));
+  auto response = AskKnowledge(call, &KnowledgeStub::Retract, request);
+  if (absl::IsNotFound(response.status()) && call.backends().is_shared()) {
+    // Recall shows the team's items too.
+    request.mutable_context()->set_repository(privacy::kTeam);
+    auto of_team = AskKnowledge(call, &KnowledgeStub::Retract, request);
+    if (of_team.ok()) response = std::move(of_team);
+  }
+  RETURN_IF_ERROR(response.status());
+  return RenderRetraction(*std::move(response));
 }
 
 absl::StatusOr<Answer> EraseKnowledge(ToolCall& call) {

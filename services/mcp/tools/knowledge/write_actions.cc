@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "lib/encoding/decode.h"
+#include "lib/privacy/team.h"
 #include "lib/rpc/limits.h"
 #include "lib/status/macros.h"
 #include "services/knowledge/documents/input.h"
@@ -44,14 +45,18 @@ absl::StatusOr<Snapshot> Prepare(ToolCall& call, Request& request) {
   *request.mutable_context() = project.context;
   ASSIGN_OR_RETURN(*request.mutable_options(), OptionsIn(call.arguments()));
   v1::Provenance& provenance = *request.mutable_options()->mutable_provenance();
-  if (provenance.author().empty()) provenance.set_author(project.resolved.user());
-  ToolCall aside(call.backends(), call.caller(), call.scope(), call.arguments(), std::nullopt);
-  const absl::StatusOr<Snapshot> snapshot = aside.ResolveRevision(call.arguments().String("rev"));
+  if (provenance.author().empty() && !call.backends().is_shared()) {
+    provenance.set_author(project.resolved.user());
+  }
+  if (project.context.repository() == privacy::kTeam) return project;
+  const absl::StatusOr<Snapshot> snapshot =
+      call.Aside().ResolveRevision(call.arguments().String("rev"));
   if (snapshot.ok()) {
-    project.id = snapshot->id;
-    provenance.set_snapshot(snapshot->id);
-    provenance.set_commit(snapshot->resolved.commit());
-  } else if (call.arguments().Has("rev")) {
+    // What is written is shared, so it must not lead to the writer's private edits.
+    project.id = snapshot->shared_id;
+    provenance.set_snapshot(snapshot->shared_id);
+    provenance.set_commit(snapshot->shared_commit);
+  } else if (call.arguments().Has("rev") || call.question().has_value()) {
     return snapshot.status();
   }
   return project;
@@ -64,7 +69,7 @@ std::string Anchor(const ToolCall& call, const Snapshot& project, v1::RememberRe
   for (const v1::KnowledgeItem& item : written.items()) {
     distinct.insert(item.mentions().begin(), item.mentions().end());
   }
-  if (distinct.empty()) return "";
+  if (distinct.empty() || project.context.repository() == privacy::kTeam) return "";
   if (project.id.empty()) {
     written.add_warnings("the index is not ready, so changes to the code will not flag this");
     return "";
@@ -117,19 +122,35 @@ absl::StatusOr<v1::Statement> StatementIn(const Arguments& arguments) {
   return statement;
 }
 
+// Where an agent's documents may lie.
+absl::StatusOr<std::vector<std::string>> ReadableFolders(const ToolCall& call,
+                                                         const std::string& root) {
+  if (call.backends().place == Place::kServer) {
+    return absl::PermissionDeniedError(
+        "a server reads no files: send the text with inputType \"text\", or run `codelore "
+        "knowledge "
+        "add FILE --server URL` where the file is");
+  }
+  std::vector<std::string> roots;
+  if (!call.backends().is_shared()) {
+    ASSIGN_OR_RETURN(roots, call.backends().projects->List());
+  }
+  if (!root.empty()) roots.insert(roots.begin(), root);
+  return roots;
+}
+
 absl::StatusOr<Answer> AddDocument(ToolCall& call, bool from_anywhere) {
   const Arguments& arguments = call.arguments();
   const bool is_text = !arguments.Has("input") && arguments.Has("text");
   ASSIGN_OR_RETURN(const std::string input, arguments.Needed(is_text ? "text" : "input", "add"));
   v1::AddDocumentRequest request;
   ASSIGN_OR_RETURN(const Snapshot project, Prepare(call, request));
-  const std::string& root = project.resolved.root();
+  const std::string root = project.is_local ? project.resolved.root() : "";
   ASSIGN_OR_RETURN(
       const knowledge::InputType type,
       knowledge::ClassifyInput(input, is_text ? "text" : arguments.String("inputType"), root));
   if (type == knowledge::InputType::kFile) {
-    ASSIGN_OR_RETURN(std::vector<std::string> roots, call.backends().projects->List());
-    roots.insert(roots.begin(), root);
+    ASSIGN_OR_RETURN(const std::vector<std::string> roots, ReadableFolders(call, root));
     ASSIGN_OR_RETURN(knowledge::InputFile file, from_anywhere
                                                     ? knowledge::ReadAnyFile(input, root)
                                                     : knowledge::ReadFileInside(input, roots));

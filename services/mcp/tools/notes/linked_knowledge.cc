@@ -43,6 +43,14 @@ std::string LineOf(const v1::LinkedNote& note, std::string_view query = "") {
                       links);
 }
 
+// A transport's own words would name inner addresses, and tell a reader nothing.
+std::string WhyMissing(const absl::Status& status) {
+  const bool is_down = absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status);
+  return std::string(
+      is_down ? "the knowledge service is unavailable, so notes are missing from this answer"
+              : status.message());
+}
+
 // Adds the notes that fit the task's words. One that is about the code as well moves to the front.
 absl::Status AddByTask(const NotesClient& client, std::string_view task,
                        v1::FindNotesResponse& found) {
@@ -135,8 +143,10 @@ LinkedKnowledge LinkedKnowledge::Find(ToolCall& call, const Snapshot& snapshot, 
     known.lines_.push_back(std::move(line));
     return true;
   };
-  if (!found.ok())
-    add(absl::StrCat("cannot be read: ", found.status().message()), call.item_budget());
+  if (!found.ok()) {
+    known.why_missing_ = WhyMissing(found.status());
+    add("cannot be read: " + known.why_missing_, call.item_budget());
+  }
   known.found_ = std::make_shared<const v1::FindNotesResponse>(
       std::move(found).value_or(v1::FindNotesResponse()));
   size_t shown = 0;
@@ -151,10 +161,19 @@ LinkedKnowledge LinkedKnowledge::Find(ToolCall& call, const Snapshot& snapshot, 
   return known;
 }
 
+LinkedKnowledge LinkedKnowledge::Missing(const absl::Status& why) {
+  LinkedKnowledge known;
+  known.found_ = std::make_shared<const v1::FindNotesResponse>();
+  known.why_missing_ = WhyMissing(why);
+  known.lines_.push_back("cannot be read: " + known.why_missing_);
+  return known;
+}
+
 void LinkedKnowledge::AddTo(Answer& answer) const {
   answer.StartSection(std::string(kHeading), "notes");
   for (const std::string& line : lines_) answer.Add(line);
-  answer.AddData([found = found_, subjects = subjects_](Json& object) {
+  answer.AddData([found = found_, subjects = subjects_, why = why_missing_](Json& object) {
+    if (!why.empty()) object["knowledgeMissing"] = why;
     Json& notes = object["knowledge"] = Json::array();
     for (const v1::LinkedNote& note : found->notes()) notes.push_back(MessageToJson(note));
     if (object.contains(subjects.list)) {

@@ -39,6 +39,9 @@ class LinkedKnowledge {
   // says so and goes on without it.
   static LinkedKnowledge Find(ToolCall& call, const Snapshot& snapshot, Subjects subjects);
 
+  // Says only why there is none.
+  static LinkedKnowledge Missing(const absl::Status& why);
+
   // What AddTo adds to the text.
   int tokens() const { return tokens_; }
 
@@ -49,6 +52,7 @@ class LinkedKnowledge {
   Subjects subjects_;
   std::shared_ptr<const v1::FindNotesResponse> found_;
   std::vector<std::string> lines_;
+  std::string why_missing_;
   int tokens_ = 0;
 };
 

@@ -7,23 +7,28 @@
 #include "absl/strings/str_join.h"
 #include "lib/rpc/client.h"
 #include "lib/status/macros.h"
-#include "proto/v1/knowledge.grpc.pb.h"
 #include "proto/v1/notes.grpc.pb.h"
+#include "services/mcp/tools/notes/team_recall.h"
 
 namespace codelore::mcp {
 namespace {
 
 constexpr size_t kMostLinksShown = 3;
 
+// On a server knowledge is another process, which may hang, and an answer about code must not.
+absl::Duration Patience(const ToolCall& call) {
+  return call.backends().is_shared() ? absl::Seconds(2) : rpc::kDefaultTimeout;
+}
+
 template <typename Request, typename Response>
 absl::StatusOr<Response> AskGraph(
     const ToolCall& call, const Snapshot& snapshot,
     grpc::Status (v1::NotesService::Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-    Request& request) {
+    Request& request, absl::Duration timeout = rpc::kDefaultTimeout) {
   *request.mutable_context() = snapshot.context;
   request.set_snapshot(snapshot.id);
   v1::NotesService::Stub notes(call.backends().graph);
-  return rpc::Call(call.scope(), notes, method, request);
+  return rpc::Call(call.scope(), notes, method, request, timeout);
 }
 
 std::string Describe(const v1::CodeLink& link) {
@@ -80,7 +85,8 @@ absl::StatusOr<v1::FindNotesResponse> NotesClient::About(std::span<const uint64_
   request.mutable_nodes()->Assign(nodes.begin(), nodes.end());
   request.mutable_paths()->Assign(paths.begin(), paths.end());
   request.set_limit(limit);
-  return AskGraph(call_, snapshot_, &v1::NotesService::Stub::FindNotes, request);
+  request.set_with_team(call_.backends().is_shared());
+  return AskGraph(call_, snapshot_, &v1::NotesService::Stub::FindNotes, request, Patience(call_));
 }
 
 absl::StatusOr<v1::RecallResponse> NotesClient::Recall(std::string_view text, int limit) const {
@@ -89,9 +95,7 @@ absl::StatusOr<v1::RecallResponse> NotesClient::Recall(std::string_view text, in
   ASSIGN_OR_RETURN(*request.mutable_moment(), Moment());
   request.set_text(text);
   request.set_limit(limit);
-  v1::KnowledgeService::Stub knowledge(call_.backends().knowledge);
-  ASSIGN_OR_RETURN(auto response, rpc::Call(call_.scope(), knowledge,
-                                            &v1::KnowledgeService::Stub::Recall, request));
+  ASSIGN_OR_RETURN(auto response, RecallWithTeam(call_, std::move(request), Patience(call_)));
   if (response.filters_only()) response.clear_hits();
   return response;
 }
