@@ -20,10 +20,16 @@ struct Agent {
   std::string_view config_path;
   // The key of the object that holds the servers.
   std::string_view servers_key = "mcpServers";
-  // Whether an entry has "type": "stdio".
+  // Whether an entry has "type": "stdio" or "http".
   bool names_transport = false;
   // Whether it expands ${workspaceFolder}. The others start a server in the project.
   bool has_workspace_variable = false;
+  // The key of a server's URL.
+  std::string_view url_key = "url";
+  // How its JSON refers to the variable CODELORE_TOKEN. Empty if it cannot.
+  std::string_view token_reference;
+  // Whether it keeps variables that look like secrets from a server, unless the entry names them.
+  bool hides_secrets = false;
 
   std::string_view rules_path;
   // What a file of rules must start with for the agent to read it in every conversation.

@@ -28,13 +28,28 @@ std::string DraftMember(std::string_view key, std::string_view value) {
 }
 
 std::string DraftEntry(const Agent& agent, const Launch& launch, std::optional<Added> mark) {
+  const bool has_url = !launch.url.empty();
   std::vector<std::string> members;
-  if (agent.names_transport) members.push_back(DraftMember("type", Literal("stdio")));
-  members.push_back(DraftMember("command", Literal(launch.command)));
-  members.push_back(DraftMember("args", Literal(launch.arguments)));
-  if (mark) {
-    members.push_back(
-        DraftMember("env", absl::StrCat("{", DraftMember(kMarkName, Literal(NameOf(*mark))), "}")));
+  if (agent.names_transport) {
+    members.push_back(DraftMember("type", Literal(has_url ? "http" : "stdio")));
+  }
+  if (has_url) {
+    members.push_back(DraftMember(agent.url_key, Literal(launch.url)));
+  } else {
+    members.push_back(DraftMember("command", Literal(launch.command)));
+    members.push_back(DraftMember("args", Literal(launch.arguments)));
+  }
+  std::vector<std::string> passed;
+  if (launch.names_token) {
+    passed.push_back(
+        DraftMember(has_url ? "Authorization" : kTokenName,
+                    Literal(absl::StrCat(has_url ? "Bearer " : "", agent.token_reference))));
+  }
+  if (mark)
+    passed.push_back(DraftMember(has_url ? kMarkHeader : kMarkName, Literal(NameOf(*mark))));
+  if (!passed.empty()) {
+    members.push_back(DraftMember(has_url ? "headers" : "env",
+                                  absl::StrCat("{", absl::StrJoin(passed, ", "), "}")));
   }
   return DraftMember(kServerName, DraftObject(members));
 }
@@ -102,6 +117,30 @@ std::string WithoutMember(std::string text, const JsonValue& object, const JsonV
   return text;
 }
 
+// Null if there is none.
+const JsonValue* Inside(const JsonValue* entry, std::string_view outer, std::string_view inner) {
+  const JsonValue* object = entry == nullptr ? nullptr : entry->Find(outer);
+  return object == nullptr ? nullptr : object->Find(inner);
+}
+
+bool HasOnlyGeneratedKeys(const JsonValue& value) {
+  return !value.is_object() || std::ranges::all_of(value.children, [](const JsonValue& member) {
+    return IsGeneratedKey(member.key) && HasOnlyGeneratedKeys(member);
+  });
+}
+
+Launch LaunchIn(const JsonValue& entry, const Agent& agent) {
+  Launch launch = {.names_token = Inside(&entry, "env", kTokenName) != nullptr ||
+                                  Inside(&entry, "headers", "Authorization") != nullptr};
+  if (const JsonValue* url = entry.Find(agent.url_key)) launch.url = url->unquoted();
+  if (const JsonValue* command = entry.Find("command")) launch.command = command->unquoted();
+  if (const JsonValue* arguments = entry.Find("args")) {
+    for (const JsonValue& item : arguments->children)
+      launch.arguments.emplace_back(item.unquoted());
+  }
+  return launch;
+}
+
 // Of a text that must stay unchanged while this is in use.
 struct Config {
   static absl::StatusOr<Config> Read(std::string_view text, const Agent& agent) {
@@ -117,8 +156,8 @@ struct Config {
       return ProblemAt(text, config.section->begin, Literal(agent.servers_key) + " is no object");
     }
     config.entry = config.section->Find(kServerName);
-    const JsonValue* variables = config.entry == nullptr ? nullptr : config.entry->Find("env");
-    const JsonValue* mark = variables == nullptr ? nullptr : variables->Find(kMarkName);
+    const JsonValue* mark = Inside(config.entry, "env", kMarkName);
+    if (mark == nullptr) mark = Inside(config.entry, "headers", kMarkHeader);
     if (mark != nullptr) config.mark = AddedNamed(mark->unquoted());
     return config;
   }
@@ -130,24 +169,37 @@ struct Config {
   std::optional<Added> mark;
 };
 
-Edited Updated(std::string text, const Config& config, const Launch& launch) {
+absl::StatusOr<Edited> Rewritten(std::string text, Config config, const Agent& agent,
+                                 const Launch& launch) {
+  if (!HasOnlyGeneratedKeys(*config.entry)) {
+    return Edited{.text = std::move(text), .has_users_entry = true};
+  }
+  const std::string draft = DraftEntry(agent, launch, config.mark);
+  text = WithoutMember(text, *config.section, *config.entry);
+  ASSIGN_OR_RETURN(config, Config::Read(text, agent));
+  return Edited{WithMember(text, *config.root, *config.section, draft)};
+}
+
+absl::StatusOr<Edited> Updated(std::string text, Config config, const Agent& agent,
+                               const Launch& launch) {
+  Launch present = LaunchIn(*config.entry, agent);
+  // For other agents, that variable is the user's own addition.
+  if (present.url.empty() && !agent.hides_secrets) present.names_token = false;
+  if (!config.mark || present == launch || !IsGenerated(present)) {
+    return Edited{.text = std::move(text), .has_users_entry = !config.mark || present != launch};
+  }
+  if (!HasSameKeys(present, launch)) {
+    return Rewritten(std::move(text), std::move(config), agent, launch);
+  }
   const JsonValue* command = config.entry->Find("command");
   const JsonValue* arguments = config.entry->Find("args");
-  if (!config.mark || command == nullptr || arguments == nullptr) {
-    return {.text = std::move(text), .has_users_entry = true};
-  }
-  Launch present = {.command = std::string(command->unquoted())};
-  for (const JsonValue& item : arguments->children) present.arguments.emplace_back(item.unquoted());
-  if (present == launch || !IsGenerated(present)) {
-    return {.text = std::move(text), .has_users_entry = present != launch};
-  }
   std::pair<const JsonValue*, std::string> changes[] = {{command, Literal(launch.command)},
                                                         {arguments, Literal(launch.arguments)}};
   if (command->begin < arguments->begin) std::swap(changes[0], changes[1]);  // The later one first.
   for (const auto& [value, written] : changes) {
     text.replace(value->begin, value->written.size(), written);
   }
-  return {.text = std::move(text)};
+  return Edited{std::move(text)};
 }
 
 // It has no members and no comments.
@@ -164,12 +216,12 @@ std::string JsonConfig(const Agent& agent, const Launch& launch, std::optional<A
 
 absl::StatusOr<Edited> AddToJson(std::string text, const Agent& agent, const Launch& launch,
                                  Added made) {
-  ASSIGN_OR_RETURN(const Config config, Config::Read(text, agent));
+  ASSIGN_OR_RETURN(Config config, Config::Read(text, agent));
   if (!config.root) {
     AppendBlock(JsonConfig(agent, launch, std::max(made, Added::kContent)), text);
     return Edited{std::move(text)};
   }
-  if (config.entry != nullptr) return Updated(text, config, launch);
+  if (config.entry != nullptr) return Updated(text, std::move(config), agent, launch);
   if (config.section == nullptr) {
     return Edited{
         WithMember(text, *config.root, *config.root, DraftSection(agent, launch, Added::kSection))};

@@ -20,6 +20,9 @@ namespace codelore::agents {
 inline constexpr std::string_view kServerName = "codelore";
 // The variable in a server's `env` that marks the entry as generated. Its value is an Added.
 inline constexpr std::string_view kMarkName = "CODELORE_SETUP";
+// The same for an entry with a URL, which has headers and no `env`.
+inline constexpr std::string_view kMarkHeader = "X-Codelore-Setup";
+inline constexpr std::string_view kTokenName = "CODELORE_TOKEN";
 
 // The outermost thing that was made for the part. Each includes those before it.
 enum class Added {
@@ -35,16 +38,26 @@ std::string_view NameOf(Added added);
 // kEntry for a name that is not known.
 Added AddedNamed(std::string_view name);
 
-// How an agent starts the server.
+// How an agent reaches the server: by starting a command, or else at a URL.
 struct Launch {
   std::string command;
   std::vector<std::string> arguments;
+  std::string url;
+  // Whether the entry passes the variable kTokenName on.
+  bool names_token = false;
 
   friend bool operator==(const Launch&, const Launch&) = default;
 };
 
 // False once the user has changed it in a way that setup could not have written.
 bool IsGenerated(const Launch& launch);
+
+// Whether one becomes the other by a change of the command and its arguments alone.
+bool HasSameKeys(const Launch& one, const Launch& other);
+
+// Whether setup writes a key of that name, at any depth of an entry. An entry that has only those
+// can be written anew with nothing of the user's lost.
+bool IsGeneratedKey(std::string_view key);
 
 struct Edited {
   std::string text;

@@ -26,7 +26,21 @@ using Folders = std::set<fs::path, std::greater<>>;
 
 bool UsesToml(const Agent& agent) { return agent.config_path.ends_with(".toml"); }
 
-Launch LaunchOf(const Agent& agent, const ServerOptions& options) {
+std::string McpUrl(const ServerOptions& options) {
+  std::vector<std::string> query;
+  if (!options.repository.empty()) query.push_back("repo=" + options.repository);
+  if (!options.tool_sets.empty()) query.push_back("tools=" + absl::StrJoin(options.tool_sets, ","));
+  return absl::StrCat(options.server, "/mcp", query.empty() ? "" : "?", absl::StrJoin(query, "&"));
+}
+
+absl::StatusOr<Launch> LaunchOf(const Agent& agent, const ServerOptions& options) {
+  if (options.transport == Transport::kHttp && agent.token_reference.empty() && !UsesToml(agent)) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        agent.title, " cannot take a header from a variable; set it up without --http"));
+  }
+  if (options.transport != Transport::kCommand) {
+    return Launch{.url = McpUrl(options), .names_token = options.transport == Transport::kHttp};
+  }
   Launch launch = {.command = options.command};
   std::vector<std::string>& words = launch.arguments;
   if (agent.has_workspace_variable) words = {"-C", "${workspaceFolder}"};
@@ -36,6 +50,11 @@ Launch LaunchOf(const Agent& agent, const ServerOptions& options) {
   }
   if (options.local) words.emplace_back("--local");
   if (options.no_daemon) words.emplace_back("--no-daemon");
+  if (options.server.empty()) return launch;
+  words.insert(words.end(), {"--server", options.server});
+  if (!options.repository.empty()) words.insert(words.end(), {"--repo", options.repository});
+  words.insert(words.end(), options.server_flags.begin(), options.server_flags.end());
+  launch.names_token = agent.hides_secrets;
   return launch;
 }
 
@@ -49,7 +68,7 @@ absl::StatusOr<Kind> AddTo(const fs::path& root, const Agent& agent, std::string
                            const ServerOptions& options) {
   ASSIGN_OR_RETURN(const ProjectFile file, ProjectFile::Read(root, path));
   const Added made = MadeFor(file);
-  const Launch launch = LaunchOf(agent, options);
+  ASSIGN_OR_RETURN(const Launch launch, LaunchOf(agent, options));
   ASSIGN_OR_RETURN(const Edited edited,
                    path == agent.rules_path
                        ? AddToMarkdown(file.text(), agent, RulesFor(options.tool_sets), made)
@@ -133,8 +152,16 @@ std::vector<Change> Clear(const fs::path& root, const std::vector<const Agent*>&
   return changes;
 }
 
-std::string ConfigToPaste(const Agent& agent, const ServerOptions& options) {
-  const Launch launch = LaunchOf(agent, options);
+bool IsSetUp(const fs::path& root, const Agent& agent) {
+  const absl::StatusOr<ProjectFile> file = ProjectFile::Read(root, agent.config_path);
+  if (!file.ok()) return false;
+  const absl::StatusOr<Edited> without =
+      UsesToml(agent) ? RemoveFromToml(file->text()) : RemoveFromJson(file->text(), agent);
+  return without.ok() && without->text != file->text();
+}
+
+absl::StatusOr<std::string> ConfigToPaste(const Agent& agent, const ServerOptions& options) {
+  ASSIGN_OR_RETURN(const Launch launch, LaunchOf(agent, options));
   return UsesToml(agent) ? TomlConfig(launch, std::nullopt)
                          : JsonConfig(agent, launch, std::nullopt);
 }

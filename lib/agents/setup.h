@@ -8,9 +8,20 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "lib/agents/agents.h"
 
 namespace codelore::agents {
+
+// How agents reach a team server. No config ever holds a token.
+enum class Transport {
+  // Through `codelore mcp --server`, which also sends the user's own edits.
+  kCommand,
+  // By themselves, with the token in CODELORE_TOKEN.
+  kHttp,
+  // By themselves, after signing the user in.
+  kOAuth,
+};
 
 struct ServerOptions {
   // "codelore", or the path of the binary.
@@ -19,6 +30,14 @@ struct ServerOptions {
   std::vector<std::string> tool_sets;
   bool local = false;
   bool no_daemon = false;
+
+  // A team server's URL. The rest is read only if it is set.
+  std::string server;
+  Transport transport = Transport::kCommand;
+  // Default: what the working tree or the token implies.
+  std::string repository;
+  // Further words for the command.
+  std::vector<std::string> server_flags;
 };
 
 struct Change {
@@ -55,8 +74,11 @@ std::vector<Change> SetUp(const std::filesystem::path& root,
 std::vector<Change> Clear(const std::filesystem::path& root,
                           const std::vector<const Agent*>& agents);
 
-// Whole files, for the user to paste from.
-std::string ConfigToPaste(const Agent& agent, const ServerOptions& options);
+// Whether the agent's config has an entry that SetUp wrote.
+bool IsSetUp(const std::filesystem::path& root, const Agent& agent);
+
+// Whole files, for the user to paste from. FAILED_PRECONDITION if the agent lacks the transport.
+absl::StatusOr<std::string> ConfigToPaste(const Agent& agent, const ServerOptions& options);
 std::string RulesToPaste(const Agent& agent, const ServerOptions& options);
 
 }  // namespace codelore::agents

@@ -42,7 +42,9 @@ absl::StatusOr<toml::table> Parse(std::string_view text) {
 }
 
 std::optional<Added> MarkOf(const toml::table& config) {
-  const auto* mark = config[kServersKey][kServerName]["env"][kMarkName].as_string();
+  const auto entry = config[kServersKey][kServerName];
+  const auto* mark = entry["env"][kMarkName].as_string();
+  if (mark == nullptr) mark = entry["http_headers"][kMarkHeader].as_string();
   return mark == nullptr ? std::nullopt : std::optional(AddedNamed(mark->get()));
 }
 
@@ -86,18 +88,44 @@ size_t OffsetOf(std::string_view text, toml::source_position position) {
   return offset;
 }
 
+bool HasOnlyGeneratedKeys(const toml::node& node) {
+  if (!node.is_table()) return true;
+  for (const auto& [key, child] : *node.as_table()) {
+    if (!IsGeneratedKey(key.str()) || !HasOnlyGeneratedKeys(child)) return false;
+  }
+  return true;
+}
+
+Launch LaunchIn(const toml::table& config) {
+  const auto entry = config[kServersKey][kServerName];
+  Launch launch = {.command = entry["command"].value_or(""),
+                   .url = entry["url"].value_or(""),
+                   .names_token = entry["bearer_token_env_var"].is_string()};
+  if (const toml::array* arguments = entry["args"].as_array()) {
+    for (const toml::node& item : *arguments) launch.arguments.emplace_back(item.value_or(""));
+  }
+  if (const toml::array* variables = entry["env_vars"].as_array()) {
+    for (const toml::node& name : *variables) launch.names_token |= name.value_or("") == kTokenName;
+  }
+  return launch;
+}
+
 absl::StatusOr<Edited> Updated(std::string text, const toml::table& config, const Launch& launch) {
   const auto entry = config[kServersKey][kServerName];
-  const toml::node* command = entry["command"].as_string();
-  const toml::array* arguments = entry["args"].as_array();
-  if (!MarkOf(config) || command == nullptr || arguments == nullptr) {
-    return Edited{.text = std::move(text), .has_users_entry = true};
+  const Launch present = LaunchIn(config);
+  const bool is_marked = MarkOf(config).has_value();
+  if (!is_marked || present == launch || !IsGenerated(present)) {
+    return Edited{.text = std::move(text), .has_users_entry = !is_marked || present != launch};
   }
-  Launch present = {.command = command->as_string()->get()};
-  for (const toml::node& item : *arguments) present.arguments.emplace_back(item.value_or(""));
-  if (present == launch || !IsGenerated(present)) {
-    return Edited{.text = std::move(text), .has_users_entry = present != launch};
+  if (!HasSameKeys(present, launch)) {
+    if (!HasOnlyGeneratedKeys(*entry.node())) {
+      return Edited{.text = std::move(text), .has_users_entry = true};
+    }
+    ASSIGN_OR_RETURN(Edited removed, RemoveFromToml(std::move(text)));
+    return AddToToml(std::move(removed.text), launch, removed.added);
   }
+  const toml::node* command = entry["command"].node();
+  const toml::node* arguments = entry["args"].node();
   std::pair<const toml::node*, std::string> changes[] = {{command, Literal(launch.command)},
                                                          {arguments, Literal(launch.arguments)}};
   // The later one first.
@@ -111,12 +139,27 @@ absl::StatusOr<Edited> Updated(std::string text, const toml::table& config, cons
 }
 
 std::vector<std::string> KeysOf(const Launch& launch, std::optional<Added> mark) {
-  // Codex hides most variables from a server, which would then use another data folder.
-  std::vector<std::string> keys = {
-      "command = " + Literal(launch.command), "args = " + Literal(launch.arguments),
-      R"(env_vars = ["CODELORE_DATA_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"])"};
-  if (mark)
-    keys.push_back(absl::StrCat("env = { ", kMarkName, " = ", Literal(NameOf(*mark)), " }"));
+  const bool has_url = !launch.url.empty();
+  std::vector<std::string> keys;
+  if (has_url) {
+    keys = {"url = " + Literal(launch.url)};
+    if (launch.names_token) keys.push_back("bearer_token_env_var = " + Literal(kTokenName));
+  } else {
+    // Codex hides most variables from a server, which would then use another data folder.
+    std::vector<std::string> variables = {"CODELORE_DATA_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"};
+    if (launch.names_token) {
+      variables.insert(variables.end(),
+                       {std::string(kTokenName), "CODELORE_TOKEN_FILE", "CODELORE_SERVER_CA",
+                        "CODELORE_CLIENT_CERT", "CODELORE_CLIENT_KEY"});
+    }
+    keys = {"command = " + Literal(launch.command), "args = " + Literal(launch.arguments),
+            "env_vars = " + Literal(variables)};
+  }
+  if (mark) {
+    keys.push_back(absl::StrCat(has_url ? "http_headers" : "env", " = { ",
+                                has_url ? kMarkHeader : kMarkName, " = ", Literal(NameOf(*mark)),
+                                " }"));
+  }
   return keys;
 }
 

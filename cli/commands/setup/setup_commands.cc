@@ -15,6 +15,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "cli/commands/models/models_command.h"
+#include "cli/commands/setup/team_server.h"
 #include "cli/common_options.h"
 #include "cli/host/data_folder.h"
 #include "cli/host/platform.h"
@@ -65,7 +66,7 @@ std::string NamesOf(const Agents& list) {
 Agents Everyone() { return *AgentsIn("all"); }
 
 absl::StatusOr<fs::path> ProjectRoot(const Invocation& invocation) {
-  if (invocation.Has("repo")) {
+  if (invocation.Has("repo") && !NamesServer(invocation)) {
     return absl::InvalidArgumentError("name the project with -C DIR, not with --repo");
   }
   ASSIGN_OR_RETURN(const fs::path folder, WorkingFolder(invocation));
@@ -115,6 +116,7 @@ absl::StatusOr<agents::ServerOptions> OptionsOf(const Invocation& invocation) {
       .local = invocation.Flag("local"),
       .no_daemon = invocation.Flag("no-daemon")};
   RETURN_IF_ERROR(mcp::ToolsOfSets(options.tool_sets).status());
+  if (NamesServer(invocation)) RETURN_IF_ERROR(AddTeamServer(invocation, options));
   if (!IsValidUtf8(options.command)) {
     return absl::FailedPreconditionError(
         "the path of this binary is not UTF-8, so no config can name it; put it on the PATH");
@@ -127,20 +129,27 @@ absl::Status PrintToPaste(const Invocation& invocation, const agents::ServerOpti
   ASSIGN_OR_RETURN(const Agents named, AgentsIn(invocation.Value("agents")));
   const bool wants_rules = invocation.Flag("rules");
   const Agents chosen = named.empty() ? Everyone() : named;
+  ASSIGN_OR_RETURN(const fs::path root, ProjectRoot(invocation));
+  const Agents found = agents::FindAgents(root, Variable("HOME"));
   mcp::Json data;
   std::vector<std::string> parts;
   for (const Agent* agent : chosen) {
-    const std::string config = agents::ConfigToPaste(*agent, options);
+    const absl::StatusOr<std::string> config = agents::ConfigToPaste(*agent, options);
+    if (!config.ok() && !named.empty()) return config.status();
+    if (!config.ok()) continue;
     const std::string rules = agents::RulesToPaste(*agent, options);
     data["agents"].push_back({{"agent", agent->name},
+                              {"title", agent->title},
+                              {"found", std::ranges::count(found, agent) > 0},
+                              {"isSetUp", agents::IsSetUp(root, *agent)},
                               {"configPath", agent->config_path},
-                              {"config", config},
+                              {"config", *config},
                               {"rulesPath", agent->rules_path},
                               {"rules", rules}});
     const std::string heading = absl::StrCat("# ", agent->title, ": ",
                                              wants_rules ? agent->rules_path : agent->config_path);
     if (chosen.size() == 1 && !invocation.Flag("json")) std::cerr << heading << '\n';
-    parts.push_back((chosen.size() == 1 ? "" : heading + "\n") + (wants_rules ? rules : config));
+    parts.push_back((chosen.size() == 1 ? "" : heading + "\n") + (wants_rules ? rules : *config));
   }
   return invocation.Flag("json") ? PrintJson(data) : Print(absl::StrJoin(parts, "\n"));
 }
@@ -176,7 +185,10 @@ void SayWhatIsLeft(const std::vector<Change>& changes, const agents::ServerOptio
     std::cerr << "Next, restart " << agent.title << (agent.last_step.empty() ? "" : "; ")
               << agent.last_step << ".\n";
   }
-  if (is_new && options.command != "codelore") {
+  if (is_new && !options.server.empty() && options.transport != agents::Transport::kOAuth) {
+    std::cerr << "No file holds your token: put it in CODELORE_TOKEN where the agent starts.\n";
+  }
+  if (is_new && options.transport == agents::Transport::kCommand && options.command != "codelore") {
     Complain("not on the PATH, so the config names this binary and suits only this machine");
   }
 }
@@ -204,7 +216,7 @@ absl::Status RunSetup(const Invocation& invocation) {
   absl::Status status = Report(invocation, root, changes,
                                "Mend what was skipped, or paste from `codelore setup --print`.");
   if (!invocation.Flag("json")) SayWhatIsLeft(changes, options);
-  if (status.ok()) OfferModels(invocation);
+  if (status.ok() && options.server.empty()) OfferModels(invocation);
   return status;
 }
 
@@ -222,11 +234,14 @@ std::vector<Command> SetupCommands() {
   return {
       {.name = "setup",
        .summary = "Connect coding agents: write their MCP config and rules into the project",
-       .examples = {"setup", "setup claude cursor", "setup codex --print"},
+       .examples = {"setup", "setup claude cursor", "setup codex --print",
+                    "setup --server https://codelore.example.com"},
        .options = {{"agents", Kind::kText, "AGENT...", names + " (default: those found)"},
                    {"print", Kind::kFlag, "", "Print the config to paste, and write nothing"},
                    {"rules", Kind::kFlag, "", "With --print: the rules instead"},
-                   {"tools", Kind::kValue, "SET,...", "The tool sets to list (default)"}},
+                   {"tools", Kind::kValue, "SET,...", "The tool sets to list (default)"},
+                   {"http", Kind::kFlag, "", "With --server: agents call it themselves, by token"},
+                   {"oauth", Kind::kFlag, "", "The same, but agents sign the user in"}},
        .run = RunSetup},
       {.name = "clear",
        .summary = "Remove the config and rules that setup wrote; the index and knowledge stay",

@@ -11,7 +11,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -23,6 +25,7 @@
 #include "cli/common_options.h"
 #include "cli/host/platform.h"
 #include "cli/output.h"
+#include "cli/remote/server.h"
 #include "lib/encoding/file_name.h"
 #include "lib/status/macros.h"
 #include "nlohmann/json.hpp"
@@ -133,7 +136,18 @@ absl::Status ServeLocally(const Invocation& invocation) {
   return absl::OkStatus();
 }
 
-absl::Status RunUi(const Invocation& invocation) { return ServeLocally(invocation); }
+absl::Status RunUi(const Invocation& invocation) {
+  ASSIGN_OR_RETURN(const std::optional<Server> server, ServerOf(invocation));
+  if (!server.has_value()) return ServeLocally(invocation);
+  if (!server->url.starts_with("http")) {
+    return absl::InvalidArgumentError(
+        "the dashboard needs the server's http:// or https:// address");
+  }
+  // A server's token lasts for months, so it stays out of terminals and browsers' histories.
+  RETURN_IF_ERROR(Announce(invocation, {{"url", server->url + "/"}}));
+  if (ShouldOpen(invocation)) OpenInBrowser(server->url + "/");
+  return absl::OkStatus();
+}
 
 }  // namespace
 
