@@ -60,6 +60,7 @@ test("unpushed commits, edits, new files, renames and deletions give the local i
   await assertAsLocal(box, "call", "codebase", JSON.stringify({ action: "source", path: `${box.project}/cart.py` }));
   assert.match(await box.ask("log", "total"), /\+edits/);
 
+  await box.ask("index");
   box.write({ ".codelore.toml": 'excludes = ["tests/"]\n[extensions]\n".ini" = "python"\n' });
   await assertAsLocal(box, "export");
 });

@@ -98,6 +98,7 @@ absl::StatusOr<LayerFiles> LayerFiles::Read(const v1::PutLayerRequest& request,
   LayerFiles layer(mirror);
   RETURN_IF_ERROR(layer.Gather(request, store));
   if (!layer.missing_.empty()) return layer;
+  RETURN_IF_ERROR(layer.CountNewTexts(request, store));
   ASSIGN_OR_RETURN(const v1::Settings own, layer.SettingsOver(request, settings));
   const FilePolicy policy(own);
   for (const v1::LayerFile& sent : request.files()) {
@@ -158,6 +159,20 @@ absl::Status LayerFiles::Gather(const v1::PutLayerRequest& request, const Snapsh
     }
   }
   return bytes > kMostLayerBytes ? TooLarge() : absl::OkStatus();
+}
+
+absl::Status LayerFiles::CountNewTexts(const v1::PutLayerRequest& request, const SnapshotStore& store) {
+  std::vector<std::string> keys;
+  for (const v1::LayerFile& sent : request.files()) {
+    if (sent.has_text()) keys.emplace_back(BytesOf(files_.at(sent.path()).blob));
+  }
+  ASSIGN_OR_RETURN(const auto stored, store.GetObjects(v1::OBJECT_KIND_TEXT, keys, /*without_data=*/true));
+  for (const v1::LayerFile& sent : request.files()) {
+    if (!sent.has_text()) continue;
+    const File& file = files_.at(sent.path());
+    if (!stored.contains(BytesOf(file.blob))) sent_bytes_ += file.text.size();
+  }
+  return absl::OkStatus();
 }
 
 // The layer's own .codelore.toml holds for its files.

@@ -33,6 +33,8 @@ class LayerFiles {
   // The paths whose text is neither in the request nor stored. If there are any, the rest is void.
   const std::vector<std::string>& missing() const { return missing_; }
   const std::vector<FileChange>& changes() const { return changes_; }
+  // Of the texts in the request that the server did not have.
+  size_t sent_bytes() const { return sent_bytes_; }
 
   // A FileReader for the changed files.
   absl::StatusOr<FileContent> Content(const std::string& path, const FileEntry& entry) const;
@@ -50,6 +52,7 @@ class LayerFiles {
   explicit LayerFiles(const GitRepository& mirror) : mirror_(&mirror) {}
 
   absl::Status Gather(const v1::PutLayerRequest& request, const SnapshotStore& store);
+  absl::Status CountNewTexts(const v1::PutLayerRequest& request, const SnapshotStore& store);
   absl::StatusOr<v1::Settings> SettingsOver(const v1::PutLayerRequest& request,
                                             const v1::Settings& base) const;
 
@@ -58,6 +61,7 @@ class LayerFiles {
   absl::flat_hash_map<std::string, File> files_;
   std::vector<std::string> missing_;
   std::vector<FileChange> changes_;
+  size_t sent_bytes_ = 0;
 };
 
 }  // namespace codelore::ingest

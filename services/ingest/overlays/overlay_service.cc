@@ -16,6 +16,8 @@
 #include "services/ingest/overlays/limits.h"
 #include "services/ingest/overlays/tree_listing.h"
 #include "services/ingest/sources/commit_reader.h"
+#include "services/ingest/overlays/allowance.h"
+#include "absl/time/clock.h"
 
 namespace codelore::ingest {
 namespace {
@@ -104,6 +106,7 @@ class OverlayService final : public v1::OverlayService::Service {
     v1::PutLayerResponse response;
     response.mutable_missing()->Assign(files.missing().begin(), files.missing().end());
     if (!files.missing().empty()) return response;
+    RETURN_IF_ERROR(allowance_.Spend(principal, files.sent_bytes(), absl::Now()));
     Progress progress([&] { return scope.CheckAlive(); });
     ASSIGN_OR_RETURN(*response.mutable_snapshot(), indexer_.Index(layer, files, progress));
     return response;
@@ -120,6 +123,7 @@ class OverlayService final : public v1::OverlayService::Service {
 
   const OverlayOptions options_;
   LayerIndexer indexer_;
+  Allowance allowance_;
 };
 
 }  // namespace

@@ -85,6 +85,8 @@ void Replace(Snapshot& snapshot, const std::string& id, const std::string& commi
 absl::StatusOr<Snapshot> ResolveAnswer(ToolCall& call, v1::ResolveRequest request,
                                        const v1::CloneAnswer& answer) {
   request.set_rev(answer.server_commit().empty() ? answer.server_rev() : answer.server_commit());
+  // The clone has just been scanned, and the server need not ask the origin for its sake.
+  request.clear_rescan();
   ASSIGN_OR_RETURN(Snapshot snapshot, AskIngest(call, request));
   if (answer.server_commit().empty() || snapshot.id.empty()) return snapshot;
   if (!answer.layer().empty()) {
