@@ -12,9 +12,10 @@ absl::Status Allowance::Spend(const std::string& principal, size_t bytes, absl::
   absl::Time& whole_at = whole_at_.try_emplace(principal, now).first->second;
   const absl::Time next = whole_at + kPeriod * (static_cast<double>(bytes) / kMostLayerBytesAnHour);
   if (next - now > kPeriod) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "you have sent ", kMostLayerBytesAnHour >> 20, " MiB of private edits within an hour; try again in ",
-        absl::FormatDuration(absl::Ceil(next - now - kPeriod, absl::Seconds(1)))));
+    return absl::ResourceExhaustedError(
+        absl::StrCat("you have sent ", kMostLayerBytesAnHour >> 20,
+                     " MiB of private edits within an hour; try again in ",
+                     absl::FormatDuration(absl::Ceil(next - now - kPeriod, absl::Seconds(1)))));
   }
   whole_at = next;
   return absl::OkStatus();

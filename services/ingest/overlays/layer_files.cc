@@ -161,12 +161,14 @@ absl::Status LayerFiles::Gather(const v1::PutLayerRequest& request, const Snapsh
   return bytes > kMostLayerBytes ? TooLarge() : absl::OkStatus();
 }
 
-absl::Status LayerFiles::CountNewTexts(const v1::PutLayerRequest& request, const SnapshotStore& store) {
+absl::Status LayerFiles::CountNewTexts(const v1::PutLayerRequest& request,
+                                       const SnapshotStore& store) {
   std::vector<std::string> keys;
   for (const v1::LayerFile& sent : request.files()) {
     if (sent.has_text()) keys.emplace_back(BytesOf(files_.at(sent.path()).blob));
   }
-  ASSIGN_OR_RETURN(const auto stored, store.GetObjects(v1::OBJECT_KIND_TEXT, keys, /*without_data=*/true));
+  ASSIGN_OR_RETURN(const auto stored,
+                   store.GetObjects(v1::OBJECT_KIND_TEXT, keys, /*without_data=*/true));
   for (const v1::LayerFile& sent : request.files()) {
     if (!sent.has_text()) continue;
     const File& file = files_.at(sent.path());

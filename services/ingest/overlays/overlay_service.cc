@@ -6,18 +6,18 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "lib/rpc/call_scope.h"
 #include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
 #include "proto/v1/overlays.grpc.pb.h"
+#include "services/ingest/overlays/allowance.h"
 #include "services/ingest/overlays/layer_files.h"
 #include "services/ingest/overlays/layer_indexer.h"
 #include "services/ingest/overlays/limits.h"
 #include "services/ingest/overlays/tree_listing.h"
 #include "services/ingest/sources/commit_reader.h"
-#include "services/ingest/overlays/allowance.h"
-#include "absl/time/clock.h"
 
 namespace codelore::ingest {
 namespace {

@@ -81,7 +81,9 @@ absl::Status Editor::Put(pb::Claim claim, Interval valid, bool is_new) {
   return is_new ? CopyToEnds(claim, {{claim, valid, {now_, kNever}}}) : CopyToEnds(claim);
 }
 
-absl::Status Editor::End(std::string_view id_or_key, Interval valid, const Cause& cause) {
+absl::Status Editor::End(std::string_view id_or_key, Interval valid, const Cause& cause,
+                         int depth) {
+  if (depth > kDeepestOrigin) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Versions versions, tables_.Current(id_or_key));
   std::string last_key;
   for (const ClaimVersion& version : versions) {
@@ -100,7 +102,7 @@ absl::Status Editor::End(std::string_view id_or_key, Interval valid, const Cause
 
     ASSIGN_OR_RETURN(const auto children,
                      tables_.Follow(Link::kByOrigin, OriginUnder(version.claim)));
-    for (const std::string& child : children) RETURN_IF_ERROR(End(child, valid, cause));
+    for (const std::string& child : children) RETURN_IF_ERROR(End(child, valid, cause, depth + 1));
   }
   return absl::OkStatus();
 }

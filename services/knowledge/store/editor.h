@@ -14,6 +14,10 @@
 
 namespace codelore::knowledge {
 
+// How far an ending or an erasure follows what was taken from a claim. A document, its passages and
+// their entities make three levels, but an import can bring a chain of any length.
+inline constexpr int kDeepestOrigin = 16;
+
 struct Cause {
   pb::Reason reason = pb::REASON_ENDED;
   std::string_view successor;
@@ -42,7 +46,7 @@ class Editor {
 
   // Removes `valid` from the claims of an id, or from the one claim of a key, and from what was
   // taken from them.
-  absl::Status End(std::string_view id_or_key, Interval valid, const Cause& cause);
+  absl::Status End(std::string_view id_or_key, Interval valid, const Cause& cause, int depth = 0);
 
   // Does to one claim, and to nothing that was taken from it, what was done in another database.
   absl::Status Replay(const pb::Step& step);

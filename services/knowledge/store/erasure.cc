@@ -16,13 +16,14 @@ class Eraser {
   explicit Eraser(Editor& editor)
       : transaction_(editor.transaction()), tables_(editor.tables()), now_(editor.now()) {}
 
-  absl::Status Erase(std::string_view id_or_key) {
+  absl::Status Erase(std::string_view id_or_key, int depth = 0) {
+    if (depth > kDeepestOrigin) return absl::OkStatus();
     ASSIGN_OR_RETURN(const Versions versions, tables_.All(id_or_key));
-    for (const ClaimVersion& version : versions) RETURN_IF_ERROR(Erase(version.claim));
+    for (const ClaimVersion& version : versions) RETURN_IF_ERROR(Erase(version.claim, depth));
     return absl::OkStatus();
   }
 
-  absl::Status Erase(const pb::Claim& claim) {
+  absl::Status Erase(const pb::Claim& claim, int depth = 0) {
     const std::string key = KeyOf(claim);
     for (const storage::Key& link : tables_.LinkKeys(claim)) transaction_.Delete(link);
     if (!keys_.insert(key).second) return absl::OkStatus();
@@ -35,7 +36,7 @@ class Eraser {
     transaction_.Delete(tables_.VectorKey(claim.id()));
     RETURN_IF_ERROR(tables_.claims().Erase(transaction_, key));
     ASSIGN_OR_RETURN(const auto children, tables_.Follow(Link::kByOrigin, OriginUnder(claim)));
-    for (const std::string& child : children) RETURN_IF_ERROR(Erase(child));
+    for (const std::string& child : children) RETURN_IF_ERROR(Erase(child, depth + 1));
     return absl::OkStatus();
   }
 
