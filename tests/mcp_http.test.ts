@@ -17,7 +17,7 @@ import { TeamServer, until } from "./support/server.ts";
 const pages = await SlowPages.start();
 const server = await TeamServer.start({
   env: {
-    CODELORE_ALLOW_FETCH: new URL(pages.url).host,
+    CODELORE_ALLOWED_DOCUMENT_HOSTS: new URL(pages.url).host,
     CODELORE_ALLOWED_ORIGINS: "https://tools.example.com",
     // It is never asked, since no test here sends one of its tokens.
     CODELORE_OIDC_ISSUER: `${pages.url}/issuer`,
