@@ -33,7 +33,9 @@ class Services final : public InnerServices {
   }
 
   absl::Status StartKnowledge(const ServerSettings& settings, Peers& peers) {
-    knowledge_ = knowledge::MakeKnowledgeService(settings.data_folder / kKnowledgeName);
+    knowledge_ = knowledge::MakeKnowledgeService(
+        settings.data_folder / kKnowledgeName,
+        {.shared = true, .volumes = Volumes(), .allowed_hosts = settings.allowed_document_hosts});
     std::vector services = {knowledge_.get(), Upkeep(settings, {kKnowledgeName})};
     ASSIGN_OR_RETURN(knowledge_server_, Serve(kKnowledge, std::move(services), settings, peers));
     return absl::OkStatus();

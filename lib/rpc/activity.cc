@@ -32,6 +32,7 @@ class Method {
   Method(std::string server, std::string method)
       : server_(std::move(server)),
         method_(std::move(method)),
+        quiet_(server_ == "router" || method_.starts_with("codelore.v1.ClusterService/")),
         seconds_(absl::StrCat("codelore_", server_, "_seconds"), "Time to serve a call.",
                  {{"method", method_}}),
         successes_(CallsEndingIn(absl::StatusCode::kOk)) {}
@@ -40,7 +41,7 @@ class Method {
     const auto code = static_cast<absl::StatusCode>(status.error_code());
     seconds_.Observe(elapsed);
     (status.ok() ? successes_ : CallsEndingIn(code)).Add();
-    if (!logging::Enabled(SeverityOf(code))) return;
+    if ((status.ok() && quiet_) || !logging::Enabled(SeverityOf(code))) return;
     logging::Write(SeverityOf(code), status.ok() ? "served" : status.error_message(),
                    {{"request_id", id},
                     {"server", server_},
@@ -58,6 +59,8 @@ class Method {
 
   std::string server_;
   std::string method_;
+  // A router's calls are logged by the shard that serves them, and its polls are of no interest.
+  bool quiet_;
   metrics::Timer seconds_;
   metrics::Counter successes_;
 };
