@@ -73,7 +73,8 @@ absl::Status RestCall::Read(Json input) {
       if (field->json_name() == name) input[name] = value;
       if (field->name() != "moment") continue;
       Json& moment = input["moment"];
-      if (moment.is_null() || moment.is_object()) moment.emplace(std::string(name), value);
+      if (moment.is_null() || moment.is_object())
+        moment.emplace(std::string(name), mcp::Json(value));
     }
   }
   Message* target = request_.get();
