@@ -62,7 +62,7 @@ absl::StatusOr<FolderLock> LockFolder(const ServerSettings& settings) {
   return lock;
 }
 
-std::string Bound(Address address, int port) {
+std::string Bound(HostPort address, int port) {
   address.port = port;
   return port != 0 ? address.ToString() : "";
 }

@@ -12,8 +12,8 @@
 
 #include "absl/base/log_severity.h"
 #include "absl/time/time.h"
-#include "cli/server/address.h"
 #include "cli/server/cluster/cluster.h"
+#include "cli/server/host_port.h"
 #include "lib/rpc/tls.h"
 #include "services/graph/registry/registry.h"
 #include "services/ingest/hosting/options.h"
@@ -29,7 +29,7 @@ inline constexpr const char* kMcp = "mcp";
 
 // How separate services reach and recognise each other.
 struct InnerSettings {
-  Address address;
+  HostPort address;
   // "HOST:PORT", for exactly the services that this process calls and does not run. Only in a
   // cluster has one several.
   std::map<std::string, std::vector<std::string>> peers;
@@ -38,8 +38,8 @@ struct InnerSettings {
 };
 
 struct FrontDoorSettings {
-  Address http;
-  Address grpc;
+  HostPort http;
+  HostPort grpc;
   std::optional<rpc::TlsFiles> tls;
   std::string public_url;
   std::string public_grpc_url;
@@ -56,7 +56,7 @@ struct ServerSettings {
 
   std::string service = kAllServices;
   std::filesystem::path data_folder;
-  Address status;
+  HostPort status;
   absl::LogSeverity log_level = absl::LogSeverity::kInfo;
   absl::Duration drain_delay = absl::ZeroDuration();
   absl::Duration drain_timeout = absl::Seconds(25);

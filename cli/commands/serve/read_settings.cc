@@ -22,12 +22,13 @@ constexpr size_t kShortestSecret = 16;
 constexpr int64_t kManyCalls = 1'000'000;
 constexpr int64_t kManyBytes = int64_t{1} << 40;
 
-Address ListenAddress(Flags& flags, std::string_view name, int port) {
+HostPort ListenAddress(Flags& flags, std::string_view name, int port) {
   const std::string host = flags.Text("listen", "127.0.0.1");
-  if (!Address::Parse("0", host)) flags.Refuse("listen", "must be a host, such as 0.0.0.0");
-  const std::optional<Address> address = Address::Parse(flags.Text(name, absl::StrCat(port)), host);
+  if (!HostPort::Parse("0", host)) flags.Refuse("listen", "must be a host, such as 0.0.0.0");
+  const std::optional<HostPort> address =
+      HostPort::Parse(flags.Text(name, absl::StrCat(port)), host);
   if (!address) flags.Refuse(name, "must be PORT or HOST:PORT");
-  return address.value_or(Address());
+  return address.value_or(HostPort());
 }
 
 std::optional<rpc::TlsFiles> ReadTls(Flags& flags, std::string_view prefix,
@@ -67,7 +68,7 @@ InnerSettings ReadInner(Flags& flags, std::string_view service, bool in_cluster)
     const std::string flag = peer + "-address";
     const std::vector<std::string>& addresses = inner.peers[peer] = flags.List(flag);
     const auto is_address = [](const std::string& text) {
-      return Address::Parse(text).has_value();
+      return HostPort::Parse(text).has_value();
     };
     if (addresses.empty() || !std::ranges::all_of(addresses, is_address)) {
       flags.Refuse(flag, absl::StrCat("must be the HOST:PORT of the ", peer, " service"));
@@ -149,7 +150,7 @@ FrontDoorSettings ReadFrontDoor(Flags& flags) {
 void CheckFrontDoorIsShut(Flags& flags, const ServerSettings& settings) {
   const FrontDoorSettings& door = settings.front_door;
   if (door.gateway.authentication == mcp::Authentication::kNone) {
-    for (const Address& address : {door.http, door.grpc, settings.status}) {
+    for (const HostPort& address : {door.http, door.grpc, settings.status}) {
       if (address.IsLoopback()) continue;
       flags.Refuse("auth", "can be none only on loopback, and " + address.host + " is not");
     }

@@ -1,6 +1,6 @@
 // Where a server listens.
-#ifndef CODELORE_CLI_SERVER_ADDRESS_H_
-#define CODELORE_CLI_SERVER_ADDRESS_H_
+#ifndef CODELORE_CLI_SERVER_HOST_PORT_H_
+#define CODELORE_CLI_SERVER_HOST_PORT_H_
 
 #include <optional>
 #include <string>
@@ -8,9 +8,9 @@
 
 namespace codelore::cli {
 
-struct Address {
+struct HostPort {
   // From "HOST:PORT" or "[IPV6]:PORT"; or from "PORT", if there is a default host.
-  static std::optional<Address> Parse(std::string_view text, std::string_view default_host = "");
+  static std::optional<HostPort> Parse(std::string_view text, std::string_view default_host = "");
 
   std::string ToString() const;
   // By its spelling alone, since what a name resolves to can change.
@@ -23,4 +23,4 @@ struct Address {
 
 }  // namespace codelore::cli
 
-#endif  // CODELORE_CLI_SERVER_ADDRESS_H_
+#endif  // CODELORE_CLI_SERVER_HOST_PORT_H_

@@ -1,4 +1,4 @@
-#include "cli/server/address.h"
+#include "cli/server/host_port.h"
 
 #include <arpa/inet.h>
 #include <netinet/in.h>
@@ -22,7 +22,7 @@ bool IsHost(const std::string& host) {
 
 }  // namespace
 
-std::optional<Address> Address::Parse(std::string_view text, std::string_view default_host) {
+std::optional<HostPort> HostPort::Parse(std::string_view text, std::string_view default_host) {
   std::string_view host = default_host;
   if (const size_t colon = text.rfind(':'); colon != std::string_view::npos) {
     host = text.substr(0, colon);
@@ -30,18 +30,18 @@ std::optional<Address> Address::Parse(std::string_view text, std::string_view de
     text.remove_prefix(colon + 1);
   }
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  Address address = {.host = std::string(host)};
+  HostPort address = {.host = std::string(host)};
   if (!IsHost(address.host) || !absl::SimpleAtoi(text, &address.port)) return std::nullopt;
   if (address.port < 0 || address.port > 65535) return std::nullopt;
   return address;
 }
 
-std::string Address::ToString() const {
+std::string HostPort::ToString() const {
   return absl::StrContains(host, ':') ? absl::StrCat("[", host, "]:", port)
                                       : absl::StrCat(host, ":", port);
 }
 
-bool Address::IsLoopback() const {
+bool HostPort::IsLoopback() const {
   if (in_addr address = {}; inet_pton(AF_INET, host.c_str(), &address) == 1) {
     return ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET;
   }
