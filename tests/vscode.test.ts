@@ -5,6 +5,7 @@ import * as path from "node:path";
 import { test } from "node:test";
 import { shop } from "./support/projects.ts";
 import { binary, Sandbox } from "./support/sandbox.ts";
+import { TeamServer } from "./support/server.ts";
 import { Editor } from "./vscode/editor.ts";
 
 const statusBar = ".statusbar-item";
@@ -22,13 +23,13 @@ test("the VS Code extension", async (t) => {
   box.commit("Start");
   const editor = await Editor.open(box, { "codelore.binaryPath": binary });
   const { page } = editor;
-  const step = (name: string, body: () => Promise<void>) =>
-    t.test(name, () =>
-      body().catch(async (error) => {
-        await editor.screenshot(`failed-${name.replace(/\W+/g, "-")}`);
-        throw error;
-      }),
-    );
+  // Each step builds on the last, so a failure ends the test.
+  const step = async (name: string, body: () => Promise<void>) => {
+    let passed = false;
+    await t.test(name, () => body().then(() => void (passed = true)));
+    if (!passed) await editor.screenshot(`failed-${name.replace(/\W+/g, "-")}`);
+    assert.ok(passed || process.env.TMO, name);
+  };
 
   await step("waits for trust, then indexes with the user's binary and not the workspace's", async () => {
     await editor.click(statusBar, "Restricted Mode");
@@ -147,5 +148,50 @@ test("the VS Code extension", async (t) => {
     await editor.see(sidebar, "max_tokens must be a whole number from 50");
     setWorkspaceSettings({});
     await editor.see(statusBar, "Codelore: 5 symbols");
+  });
+
+  await step("shows the dashboard's explorer and context preview", async () => {
+    await editor.run("Codelore: Show Graph Explorer");
+    await editor.framed.getByText("shop").first().waitFor();
+    await editor.screenshot("explorer");
+    await editor.closeTab();
+    await editor.run("Codelore: Show Agent Context Preview");
+    await editor.framed.getByLabel("Task").fill("apply the discount");
+    await editor.framed.getByLabel("Task").press("Control+Enter");
+    await editor.framed.getByText("def apply_discount").first().waitFor();
+    await editor.closeTab();
+  });
+
+  await step("asks a team server, with a token that is in no settings file", async () => {
+    const server = await TeamServer.start();
+    box.beforeStop(() => server.stop());
+    const repository = await server.addRepository("shop", shop);
+    await server.askTool("knowledge", { action: "store", text: "Cart.total is audited by the whole team", repo: "shop" });
+    await box.ask("stop");
+    box.git(["remote", "add", "origin", repository.url]);
+    box.git(["fetch", repository.folder, "main"]);
+    box.git(["reset", "--hard", "FETCH_HEAD"]);
+    box.write({ "shop/tax.py": "def add_tax(price): return price\n" });
+
+    editor.setMachineSettings({ "codelore.binaryPath": binary, "codelore.serverUrl": server.url });
+    await editor.click(sidebar, "Sign in");
+    await editor.answer("token", server.adminToken);
+    await page.keyboard.press("Enter");
+    await editor.notified("signed in");
+    await editor.see(statusBar, "Codelore: 6 symbols");
+    const search = await box.runProgram("grep", ["-rlF", server.adminToken, box.root]);
+    assert.deepEqual([search.code, search.stdout], [1, ""]);
+
+    await editor.openFile("cart.py");
+    await editor.hoverAt(5, 11);
+    await editor.see(".monaco-hover", /audited\sby\sthe\swhole\steam/);
+    await editor.run("Codelore: Update Graph After Agent Run");
+    await editor.editorShows("shop/tax.py:1 add_tax");
+    await editor.run("Codelore: Show Graph Explorer");
+    await editor.framed.getByText("shop").first().waitFor();
+    await editor.screenshot("server");
+    await editor.closeTab();
+    await editor.run("Codelore: Sign Out of Team Server");
+    await editor.see(statusBar, "Codelore: unavailable");
   });
 });

@@ -70,6 +70,23 @@ use_programs_of() {
   export PATH=$PATH:$prefix/bin
 }
 
+# Prints the path of promtool, which conda-forge lacks. If it is not on PATH, it is unpacked from the
+# system's package, since installing that would also start a Prometheus.
+find_promtool() {
+  command -v promtool && return
+  run_once "$cache/promtool" .unpacked unpack_promtool "$cache/promtool" >&2 || return
+  echo "$cache/promtool/usr/bin/promtool"
+}
+
+unpack_promtool() (
+  rm -rf "$1"
+  mkdir -p "$1" && cd "$1" || exit
+  apt-cache show prometheus &>/dev/null || apt-get update -qq
+  { apt-get download -qq promtool || apt-get download -qq prometheus; } 2>/dev/null && dpkg -x ./*.deb . && exit
+  echo "The tests need Prometheus's promtool on PATH." >&2
+  exit 1
+)
+
 # use_node_modules [FOLDER]: installs what the lock file of that folder of the project pins.
 # shellcheck disable=SC2120 # The folder is optional.
 use_node_modules() {

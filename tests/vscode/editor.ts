@@ -93,7 +93,7 @@ export class Editor {
   }
 
   private async quickOpen(text: string, choice: string): Promise<void> {
-    await this.page.locator(".command-center-center").click();
+    await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(text);
     await this.pick(choice);
   }
@@ -121,6 +121,11 @@ export class Editor {
   async hoverAt(line: number, column: number): Promise<void> {
     await this.quickOpen(`:${line}:${column}`, `line ${line}`);
     await this.run("Show or Focus Hover");
+  }
+
+  /** With the mouse, since keys that a framed page gets never reach the editor. */
+  async closeTab(): Promise<void> {
+    await this.page.locator(".tab.active .codicon-close").click();
   }
 
   /** The page that the visible webview frames. */
