@@ -1,6 +1,7 @@
 // One workspace folder: where its files are, and the state of its graph.
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
+import { hostname } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Status, Usage } from "./answers";
@@ -33,7 +34,8 @@ export class Project {
   private readonly root: string;
   private updates: Promise<unknown> = Promise.resolve();
   private pendingUpdates = 0;
-  private hasBaseline = false;
+  /** By the server's address. */
+  private readonly baselines = new Map<string, string>();
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
@@ -61,16 +63,23 @@ export class Project {
     return path.relative(this.root, path.join(this.realFolder, path.relative(this.folder.uri.fsPath, file.fsPath)));
   }
 
-  /** What an agent's changes are compared with. On a team server a mark would be everybody's. */
+  /** The mark or revision that an agent's changes are compared with. */
   get baseline(): string {
-    if (serverUrl()) return "HEAD";
-    return `vscode-${createHash("sha256").update(this.realFolder).digest("hex").slice(0, 8)}`;
+    return this.baselines.get(serverUrl()) ?? "HEAD";
   }
 
+  /** On a team server a mark needs the right to write. A reader's baseline is the last commit. */
   async moveBaseline(): Promise<void> {
-    if (serverUrl()) return;
-    await this.binary.text(["mark", this.baseline]);
-    this.hasBaseline = true;
+    const server = serverUrl();
+    const mark = `vscode-${createHash("sha256").update(`${hostname()} ${this.realFolder}`).digest("hex").slice(0, 8)}`;
+    try {
+      await this.binary.text(["mark", mark]);
+      this.baselines.set(server, mark);
+    } catch (error) {
+      if (!server) throw error;
+      this.log.info(`Changes are shown against HEAD: ${messageOf(error)}`);
+      this.baselines.set(server, "HEAD");
+    }
   }
 
   /** Brings the graph and the statistics up to date. Updates take turns. */
@@ -92,8 +101,8 @@ export class Project {
     try {
       // On a team server only the operator can index afresh.
       if (isFull && !serverUrl()) await this.binary.text(["index", "--full"]);
-      if (!this.hasBaseline) await this.moveBaseline();
       this.status = await this.binary.json<Status>(["status"]);
+      if (!this.baselines.has(serverUrl())) await this.moveBaseline();
       this.usage = await this.binary.json<Usage>(["usage"]).catch(() => undefined);
       this.problem = undefined;
       return this.status;

@@ -16,10 +16,10 @@ apiVersion: v1
 kind: Service
 metadata: {{- include "codelore.metadata" (list $ $component) | nindent 2 }}
 spec:
+  clusterIP: None
   {{- if (get $.Values $component).storage }}
   # Routers know each pod by name, and ask it whether it is ready. A name that came and went with
   # readiness would be missing from DNS caches for too long.
-  clusterIP: None
   publishNotReadyAddresses: true
   {{- end }}
   selector: {{- include "codelore.selector" (list $ $component) | nindent 4 }}
