@@ -40,7 +40,7 @@ make_bundle() {
   install -m 644 "$root/LICENSE" "$3/share/codelore/"
   local external=$root/bazel-out/../../../external
   node "$root/tools/licences.ts" "$3" "$CODELORE_LIBRARIES_PREFIX" "$(realpath "$external/grammars")" \
-    "$(realpath "$external/dashboard")"
+    "$(realpath "$external/dashboard_packages")"
   chmod -R a+rX "$3"
 }
 

@@ -140,7 +140,8 @@ backup:
 
 restore:
   # The name of a backup on the backup volume. It replaces the team server's data, once, or fills an
-  # empty cluster. No backups are made while this is set.
+  # empty cluster. A cluster also takes the URL of an earlier cluster's checkpoints. No backups are
+  # made while this is set.
   from: ""
 
 monitoring:

@@ -115,6 +115,12 @@ kafka:
 - {name: {{ $variable }}, value: {{ printf "/etc/codelore/%s/%s" $folder $key | trimSuffix "/" }}}
 {{- end }}
 {{- end }}
+{{- $cluster := (first .).Values.cluster }}
+{{- if and $cluster.enabled (has (last .) (list "graph" "knowledge" "restore")) }}
+{{- range list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
+- {name: {{ . }}, valueFrom: {secretKeyRef: {name: {{ $cluster.s3.secret | quote }}, key: {{ . }}}}}
+{{- end }}
+{{- end }}
 {{- range (first .).Values.pods.extraEnv }}
 - {{ toJson . }}
 {{- end }}

@@ -60,11 +60,6 @@ spec:
         - name: CODELORE_ORDINAL
           valueFrom:
             fieldRef: {fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"}
-        {{- range list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
-        - name: {{ . }}
-          valueFrom:
-            secretKeyRef: {name: {{ $.Values.cluster.s3.secret | quote }}, key: {{ . }}}
-        {{- end }}
         {{- end }}
         {{- include "codelore.env" . | trim | nindent 8 }}
       ports:

@@ -14,6 +14,10 @@ spec:
   serviceName: {{ $name }}
   # Pods start together, but are still updated one at a time.
   podManagementPolicy: Parallel
+  # A shard's volume is only a copy, and one that no pod keeps up would hold on to erased data.
+  persistentVolumeClaimRetentionPolicy:
+    whenScaled: {{ ternary "Delete" "Retain" $.Values.cluster.enabled }}
+    whenDeleted: Retain
   volumeClaimTemplates:
     - metadata: {name: data}
       spec: {{- include "codelore.claim" $own.storage | nindent 8 }}
