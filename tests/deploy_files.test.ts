@@ -19,7 +19,7 @@ async function render(values: object, ...flags: string[]): Promise<Resource[]> {
 const ofKind = (resources: Resource[], ...kinds: string[]) => resources.filter((resource) => kinds.includes(resource.kind));
 const componentOf = (resource: Resource) => resource.metadata.labels["app.kubernetes.io/component"];
 const podsOf = (resources: Resource[]) =>
-  resources.map(({ spec }) => (spec?.jobTemplate?.spec ?? spec)?.template).filter(Boolean);
+  resources.map(({ spec }) => spec?.template).filter(Boolean);
 
 test("the chart, the Compose file and the extension have the binary's version", async (t) => {
   const version = (await new Sandbox(t, {}).ask("--version")).trim().split(" ").at(-1);
@@ -56,6 +56,7 @@ test("the chart names what is wrong with its values", async () => {
   await assert.rejects(render({ ingress: { enabled: true } }), /grpc\/host/);
   await assert.rejects(render({ settings: { "admin-token": "a secret in the values" } }), /admin-token/);
   await assert.rejects(render({ restore: { from: "../data" } }), /restore\/from/);
+  await assert.rejects(render({ backup: { enabled: true } }, "--values", clusterValues), /checkpoints are its backup/);
   await assert.rejects(render({ graph: { shards: 13 } }, "--values", clusterValues), /graph.shards cannot be more than/);
 });
 
@@ -72,7 +73,7 @@ test("settings of every type become variables", async () => {
 test("each pod of a cluster has only its own secrets, and only its callers can reach it", async () => {
   const secrets = { auth: "auth", git: "git", webhook: "webhook" };
   const clients = [{ podSelector: { matchLabels: { app: "ingress" } } }];
-  const resources = await render({ secrets, backup: { enabled: true }, networkPolicy: { clients } }, "--values", clusterValues);
+  const resources = await render({ secrets, networkPolicy: { clients } }, "--values", clusterValues);
   assert.deepEqual(ofKind(resources, "Secret"), []);
   const pods = podsOf(resources);
   const describe = (pod: Resource) => {
@@ -84,10 +85,9 @@ test("each pod of a cluster has only its own secrets, and only its callers can r
     return [componentOf(pod), `${mounted.join(" ")}; ${callers.map(componentOf).sort().join(" ")}`];
   };
   assert.deepEqual(Object.fromEntries(pods.map(describe)), {
-    mcp: "admin-token inner-secret; backup",
+    mcp: "admin-token inner-secret; ",
     ingest: "git inner-secret codelore-kafka webhook-secret; mcp",
     graph: "inner-secret codelore-kafka; ingest mcp",
     knowledge: "inner-secret codelore-kafka; graph mcp",
-    backup: "admin-token; ",
   });
 });

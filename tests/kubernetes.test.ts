@@ -18,7 +18,6 @@ import { until } from "./support/server_process.ts";
 
 const enabled = { enabled: true };
 const optionalParts = {
-  backup: { enabled: true, keep: 2 },
   monitoring: { serviceMonitor: enabled, alerts: enabled, dashboard: enabled },
   networkPolicy: { clients: [{ namespaceSelector: {} }], egress: [{ ports: [{ port: 443 }] }] },
 };
@@ -45,12 +44,6 @@ async function assertAgentAndCiWork(node: Node, token: string): Promise<void> {
   assert.match(await run("grpcurl", ["-plaintext", "-H", `authorization: Bearer ${token}`, "-d", request, ...call]), /tests\/test_cart\.py/);
 }
 
-async function runBackup(namespace: Namespace, node: Node, job: string): Promise<string[]> {
-  await namespace.kubectl(["create", "job", job, "--from", "cronjob/codelore-backup"]);
-  await node.complete((await node.pods(1, ofJob(job)))[0]);
-  return fs.readdirSync(node.claimFolder("codelore-backup")).sort();
-}
-
 test("the Helm chart", async (t) => {
   const box = new Sandbox(t, {});
   const origin = await Origin.start();
@@ -69,7 +62,7 @@ test("the Helm chart", async (t) => {
   await t.test("runs a team server by default, which backs up and restores", async () => {
     const namespace = await Namespace.restricted(kubernetes, "team");
     const node = new Node(box, namespace);
-    const teamValues = { ...values, settings: { "drain-delay": "0s" } };
+    const teamValues = { ...values, backup: { enabled: true, keep: 2 }, settings: { "drain-delay": "0s" } };
     await namespace.createSecrets(secrets);
     await namespace.install(teamValues);
     await assert.rejects(namespace.kubectl(["run", "unrestricted", "--image", "codelore"]), /violates PodSecurity/);
@@ -83,7 +76,9 @@ test("the Helm chart", async (t) => {
 
     const backups = node.claimFolder("codelore-backup");
     for (const name of ["2001-01-01T000000Z", "2002-01-01T000000Z", "lost+found"]) fs.mkdirSync(path.join(backups, name));
-    const [older, newest, ...others] = await runBackup(namespace, node, "nightly");
+    await namespace.kubectl(["create", "job", "nightly", "--from", "cronjob/codelore-backup"]);
+    await node.complete((await node.pods(1, ofJob("nightly")))[0]);
+    const [older, newest, ...others] = fs.readdirSync(backups).sort();
     assert.deepEqual([older, others], ["2002-01-01T000000Z", ["lost+found"]]);
     backup = path.join(backups, newest);
 
@@ -114,6 +109,8 @@ test("the Helm chart", async (t) => {
     await namespace.createSecrets({ ...secrets, "codelore-kafka": { "kafka.properties": "security.protocol=plaintext\n" }, "codelore-s3": s3.env });
     const cluster = { kafka: { brokers: kafka.brokers.split(","), partitions: 2 }, s3: { url: s3.url } };
     const from = path.basename(backup);
+    const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+    await namespace.create({ apiVersion: "v1", kind: "PersistentVolumeClaim", metadata: { name: "codelore-backup" }, spec });
     await namespace.install({ ...values, cluster, knowledge: { replicas: 1 }, restore: { from } }, clusterValues);
     const [restore] = await node.pods(1, ofJob("codelore-restore"));
     fs.cpSync(backup, path.join(node.claimFolder("codelore-backup"), from), { recursive: true });
@@ -126,7 +123,6 @@ test("the Helm chart", async (t) => {
     signInAsAdmin(node);
     await box.ask("repo", "add", origin.create("docs", { "guide.py": "def guide(): pass\n" }).url, "--name", "docs", "--wait");
     await askAsAgent(node, token, "knowledge", { action: "store", text: "Cart.total was noted in the cluster" });
-    assert.equal((await runBackup(namespace, node, "nightly")).length, 2);
     assertQueriesFit(await Promise.all(pods.map(async (pod) => (await fetch(`http://${node.portOf(pod, "status")}/metrics`)).text())));
 
     // One replica of each shard.
@@ -141,6 +137,7 @@ test("the Helm chart", async (t) => {
       image: { repository: "registry.example.com/codelore", pullSecrets: ["registry"] },
       secrets: { auth: "auth", tls: "tls", innerTls: "inner-tls" },
       models: { existingClaim: "models" },
+      restore: { from: "https://s3.example.com/codelore/earlier" },
       ingress: { enabled: true, className: "web", http: { host: "a.example.com", tlsSecret: "tls" }, grpc: { host: "b.example.com" } },
       mcp: { replicas: 3, autoscaling: { enabled: false } },
       pods: {
@@ -153,7 +150,7 @@ test("the Helm chart", async (t) => {
       },
     };
     await namespace.install({ ...optionalParts, ...options }, clusterValues);
-    await new Node(box, namespace).pods(4 + 2 + 1 + 3);
+    await new Node(box, namespace).pods(4 + 2 + 1 + 3 + 1, () => true);
     const kinds = (await namespace.list("ingress,pdb,hpa,networkpolicy,servicemonitor,prometheusrule")).map(({ kind }) => kind);
     const counts = Object.entries(Object.groupBy(kinds, String)).map(([kind, all]) => `${all?.length} ${kind}`);
     assert.deepEqual(counts, ["2 Ingress", "4 PodDisruptionBudget", "1 HorizontalPodAutoscaler", "5 NetworkPolicy", "1 ServiceMonitor", "1 PrometheusRule"]);

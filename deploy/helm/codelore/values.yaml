@@ -126,6 +126,7 @@ networkPolicy:
   # Rules for git hosts, Kafka and the like. If there are any, pods reach only those, DNS and each other.
   egress: []
 
+# For the team server. A cluster's checkpoints are its backup.
 backup:
   enabled: false
   schedule: "17 3 * * *"

@@ -1,6 +1,9 @@
 {{- $this := list . "backup" }}
 {{- $backup := .Values.backup }}
 {{- if $backup.enabled }}
+{{- if .Values.cluster.enabled }}
+{{- fail "backup.enabled is for the team server; a cluster's checkpoints are its backup, so replicate its bucket" }}
+{{- end }}
 apiVersion: batch/v1
 kind: CronJob
 metadata: {{- include "codelore.metadata" $this | nindent 2 }}
