@@ -90,8 +90,8 @@ absl::Status RestCall::ReadRevisionParameter(std::string_view name, const Json& 
     name == "at" ? revision_.set_at(time) : revision_.set_known_at(time);
     return absl::OkStatus();
   }
-  const bool is_main = name == "rev" || name == "toRev";
-  ASSIGN_OR_RETURN(is_main ? *revision_.mutable_rev() : other_rev_, TextOf(value, name));
+  std::string& rev = name == "rev" || name == "toRev" ? *revision_.mutable_rev() : other_rev_;
+  ASSIGN_OR_RETURN(rev, TextOf(value, name));
   return absl::OkStatus();
 }
 
