@@ -20,8 +20,10 @@ const [writer, reader] = await Promise.all([
 const keyFile = "-----BEGIN RSA PRIVATE KEY-----\n" + "MIIEowIBAAKCAQEAkeyMaterialThatMustStayHome0123456789abcdefghijk\n".repeat(4) + "-----END RSA PRIVATE KEY-----\n";
 
 async function assertAsLocal(box: Sandbox, ...args: string[]): Promise<string> {
+  // A private file's hash is its owner's own.
+  const comparable = (text: string) => text.replace(/("kind":"File".*),"contentHash":"\w+"/g, "$1");
   const remote = await box.ask(...args);
-  assert.equal(remote, await box.ask(...args, ...locally), args.join(" "));
+  assert.equal(comparable(remote), comparable(await box.ask(...args, ...locally)), args.join(" "));
   return remote;
 }
 
