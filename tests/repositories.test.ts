@@ -181,7 +181,7 @@ test("history is backfilled from the mirror, and a base is the merge base", asyn
   const impact = await server.askTool("impact", { base: "side", repo: "log" });
   assert.match(impact, /more/);
   assert.doesNotMatch(impact, /aside/);
-  assert.match(await server.ask("index", "--full", "--repo", "log"), /indexed/);
+  assert.match(await server.ask("index", "--full", "--repo", "log"), /2 parsed/);
 });
 
 test("an origin with no commit is ready, and says why it has no answers", async () => {

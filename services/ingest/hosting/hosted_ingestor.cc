@@ -69,6 +69,10 @@ absl::StatusOr<v1::ResolveResponse> HostedIngestor::Resolve(const v1::ResolveReq
   response.set_revision(state->revision());
   response.set_commit(state->commit());
   *response.mutable_work() = waiter.work();
+  if (syncs) {
+    ASSIGN_OR_RETURN(const Row<SyncRecord> last, tables_.Get<SyncRecord>(record->id()));
+    if (!response.mutable_work()->MergeFromString(last.record.work())) response.clear_work();
+  }
   return response;
 }
 

@@ -81,6 +81,7 @@ class Run {
     outcome_.sync.set_indexer(outcome_.failure.ok() ? IndexerVersion() : last_.indexer());
     outcome_.sync.set_indexed_at(outcome_.has_changed ? absl::ToUnixMicros(absl::Now())
                                                       : last_.indexed_at());
+    outcome_.sync.set_work(Work().SerializeAsString());
     if (git_is_damaged_) RETURN_IF_ERROR(repository_.mirror().Discard(Alive()));
     return std::move(outcome_);
   }
@@ -88,6 +89,15 @@ class Run {
  private:
   StillWanted Alive() const {
     return [this] { return progress_.CheckAlive(); };
+  }
+
+  v1::IndexWork Work() const {
+    v1::IndexWork work;
+    work.set_files_changed(progress_.files_changed);
+    work.set_files_parsed(progress_.files_parsed);
+    work.set_files_linked(progress_.files_linked);
+    work.set_milliseconds(progress_.milliseconds);
+    return work;
   }
 
   // The default branch comes first.
