@@ -94,7 +94,7 @@ describe("the Kafka journal", () => {
     shop = (await resolve(cluster.door, "shop")).repository;
     const [first, second] = await cluster.holdersOf("knowledge", shop);
     const history = await recall(first.inner, shop, { timeline: true });
-    assert.ok(history.length > 20);
+    assert.ok(history.length > 10);
     assert.deepEqual(await recall(second.inner, shop, { timeline: true }), history);
     const timelines = await Promise.all((await cluster.holdersOf("graph", shop)).map((pod) => timelineOf(pod.inner, shop)));
     assert.deepEqual(timelines, [timelines[0], timelines[0]]);

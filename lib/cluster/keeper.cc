@@ -47,74 +47,83 @@ Keeper::Keeper(Parts parts)
 
 void Keeper::Step() {
   const Log& log = *parts_.log;
-  absl::Status status = parts_.database->PurgeIfAsked();
-  if (LastChange(*parts_.database).value_or(1) == 0) return;
-  const absl::StatusOr<Checkpoints::Listing> listing = parts_.checkpoints->List(log.id);
-  status.Update(listing.status());
-  if (listing.ok()) {
-    // In this order, since saving makes the listing old.
-    status.Update(PruneIfDue(*listing));
-    status.Update(SaveIfDue(*listing));
-  } else if (!due_since_) {
-    due_since_ = absl::Now();
-  }
-  const absl::Duration late = absl::Now() - due_since_.value_or(absl::InfiniteFuture()) - delay_;
-  Overdue(log, parts_.partition).Set(absl::ToDoubleSeconds(std::max(late, absl::ZeroDuration())));
+  const absl::Status status = Work();
+  const absl::Duration late = std::max(absl::Now() - due_since_ - delay_, absl::ZeroDuration());
+  Overdue(log, parts_.partition).Set(absl::ToDoubleSeconds(late));
   if (status.ok() || absl::IsCancelled(status)) return;
   Failures(log).Add();
   LOG(WARNING) << "Checkpoints of " << log.topic << " partition " << parts_.partition << ": "
                << status.message();
 }
 
-absl::Status Keeper::SaveIfDue(const Checkpoints::Listing& listing) {
-  ASSIGN_OR_RETURN(const storage::Micros changed, LastChange(*parts_.database));
-  const absl::Time last =
-      listing.checkpoints.empty() ? absl::InfinitePast() : TimeOf(listing.checkpoints.back());
-  if (absl::Now() < last + interval_ || last >= absl::FromUnixMicros(changed) + interval_) {
-    due_since_.reset();
-    return absl::OkStatus();
-  }
-  if (!due_since_) due_since_ = absl::Now();
-  if (absl::Now() < *due_since_ + delay_) return absl::OkStatus();
-  RETURN_IF_ERROR(Save(listing));
-  due_since_.reset();
-  Saved(*parts_.log).Add();
-  return absl::OkStatus();
+absl::Status Keeper::Work() {
+  RETURN_IF_ERROR(parts_.database->PurgeIfAsked());
+  ASSIGN_OR_RETURN(bool must_save, SaveIsDue());
+  const bool must_prune = Ripe() != nullptr && Ripe()->key != pruned_to_;
+  if (!must_save && !must_prune && absl::Now() < listed_at_ + interval_) return absl::OkStatus();
+  ASSIGN_OR_RETURN(listing_, parts_.checkpoints->List(parts_.log->id));
+  listed_at_ = absl::Now();
+  absl::Status status = Ripe() == nullptr ? absl::OkStatus() : PruneTo(*Ripe());
+  ASSIGN_OR_RETURN(must_save, SaveIsDue());
+  if (must_save) status.Update(Save());
+  // What has changed in the bucket shows at the next step.
+  if (must_save || !status.ok()) listed_at_ = absl::InfinitePast();
+  return status;
 }
 
-absl::Status Keeper::Save(const Checkpoints::Listing& listing) {
+absl::StatusOr<bool> Keeper::SaveIsDue() {
+  ASSIGN_OR_RETURN(const storage::Micros changed, LastChange(*parts_.database));
+  const absl::Time last =
+      listing_.checkpoints.empty() ? absl::InfinitePast() : TimeOf(listing_.checkpoints.back());
+  const bool is_due = changed != 0 && absl::Now() >= last + interval_ &&
+                      last < absl::FromUnixMicros(changed) + interval_;
+  if (std::exchange(due_after_, last) != last || !is_due) due_since_ = absl::InfiniteFuture();
+  if (is_due) due_since_ = std::min(due_since_, absl::Now());
+  return absl::Now() >= due_since_ + delay_;
+}
+
+const Checkpoints::Name* Keeper::Ripe() const {
+  for (const Checkpoints::Name& name : std::views::reverse(listing_.checkpoints)) {
+    if (absl::Now() >= TimeOf(name) + interval_ / 2 + delay_) return &name;
+  }
+  return nullptr;
+}
+
+absl::Status Keeper::Save() {
   RETURN_IF_ERROR(parts_.journal->Tick());
   RETURN_IF_ERROR(parts_.database->PurgeIfAsked());
   RETURN_IF_ERROR(RemoveFolder(parts_.draft));
   const absl::Cleanup remove_draft = [&] { RemoveFolder(parts_.draft).IgnoreError(); };
   RETURN_IF_ERROR(parts_.database->Checkpoint(parts_.draft));
   const Log& log = *parts_.log;
-  return parts_.checkpoints->Save(parts_.draft, log.schema.format_version, log.id, listing);
+  RETURN_IF_ERROR(
+      parts_.checkpoints->Save(parts_.draft, log.schema.format_version, log.id, listing_));
+  due_since_ = absl::InfiniteFuture();
+  Saved(log).Add();
+  return absl::OkStatus();
 }
 
-absl::Status Keeper::PruneIfDue(const Checkpoints::Listing& listing) {
+absl::Status Keeper::PruneTo(const Checkpoints::Name& name) {
   const Log& log = *parts_.log;
   const Checkpoints& checkpoints = *parts_.checkpoints;
-  for (const Checkpoints::Name& name : std::views::reverse(listing.checkpoints)) {
-    if (absl::Now() < TimeOf(name) + interval_ / 2 + delay_) continue;
-    absl::Status whole = checkpoints.CheckWhole(name, listing);
-    if (absl::IsDataLoss(whole)) {
-      // A listing is not one moment: it may show a new checkpoint without its files.
-      ASSIGN_OR_RETURN(const Checkpoints::Listing again, checkpoints.List(log.id));
-      whole = checkpoints.CheckWhole(name, again);
-      // Without it, a new one is due.
-      if (absl::IsDataLoss(whole)) RETURN_IF_ERROR(checkpoints.Delete(name));
-      return whole;
-    }
-    if (absl::IsNotFound(whole) || name.key == pruned_to_) return absl::OkStatus();
-    RETURN_IF_ERROR(whole);
-    RETURN_IF_ERROR(log.kafka->admin->Trim(log.topic, parts_.partition, name.last_record.position));
-    // Another replica may be saving a checkpoint, whose files have no list yet.
-    const absl::StatusOr<bool> clean =
-        checkpoints.DeleteBefore(name, listing, absl::Now() - interval_);
-    if (clean.value_or(false)) pruned_to_ = name.key;
-    return absl::IsNotFound(clean.status()) ? absl::OkStatus() : clean.status();
+  absl::Status whole = checkpoints.CheckWhole(name, listing_);
+  if (absl::IsDataLoss(whole)) {
+    // A listing is not one moment: it may show a new checkpoint without its files.
+    ASSIGN_OR_RETURN(const Checkpoints::Listing again, checkpoints.List(log.id));
+    whole = checkpoints.CheckWhole(name, again);
+    // Without it, a new one is due.
+    if (absl::IsDataLoss(whole)) RETURN_IF_ERROR(checkpoints.Delete(name));
+    return absl::IsNotFound(whole) ? absl::OkStatus() : whole;
   }
+  if (absl::IsNotFound(whole) || (name.key == pruned_to_ && is_clean_)) return absl::OkStatus();
+  RETURN_IF_ERROR(whole);
+  RETURN_IF_ERROR(log.kafka->admin->Trim(log.topic, parts_.partition, name.last_record.position));
+  // Another replica may be saving a checkpoint, whose files have no list yet.
+  const absl::StatusOr<bool> clean =
+      checkpoints.DeleteBefore(name, listing_, absl::Now() - interval_);
+  if (!clean.ok()) return absl::IsNotFound(clean.status()) ? absl::OkStatus() : clean.status();
+  pruned_to_ = name.key;
+  is_clean_ = *clean;
   return absl::OkStatus();
 }
 

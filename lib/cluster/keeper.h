@@ -9,10 +9,9 @@
 #define CODELORE_LIB_CLUSTER_KEEPER_H_
 
 #include <filesystem>
-#include <optional>
 #include <string>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "lib/cluster/checkpoints.h"
 #include "lib/cluster/kafka_journal.h"
@@ -40,16 +39,26 @@ class Keeper {
   void Step();
 
  private:
-  absl::Status SaveIfDue(const Checkpoints::Listing& listing);
-  absl::Status Save(const Checkpoints::Listing& listing);
-  absl::Status PruneIfDue(const Checkpoints::Listing& listing);
+  absl::Status Work();
+  // These two go by `listing_`, which may be old.
+  absl::StatusOr<bool> SaveIsDue();
+  // The newest checkpoint that is old enough to prune to, or null.
+  const Checkpoints::Name* Ripe() const;
+  absl::Status Save();
+  absl::Status PruneTo(const Checkpoints::Name& name);
 
   const Parts parts_;
   const absl::Duration interval_;
   const absl::Duration delay_;
-  std::optional<absl::Time> due_since_;
-  // The checkpoint before which nothing is left.
+  // The bucket is listed once an interval, and before anything is done to it.
+  Checkpoints::Listing listing_;
+  absl::Time listed_at_ = absl::InfinitePast();
+  // Since when the checkpoint after the one of `due_after_` has been due.
+  absl::Time due_since_ = absl::InfiniteFuture();
+  absl::Time due_after_;
   std::string pruned_to_;
+  // Whether that left no unneeded file.
+  bool is_clean_ = false;
 };
 
 }  // namespace codelore::cluster

@@ -135,6 +135,8 @@ absl::StatusOr<std::optional<Message>> Client::Take(rd_kafka_message_t* polled) 
 void Client::Log(const rd_kafka_t* handle, int level, const char* facility, const char* text) {
   // One file of settings serves producers and consumers, and each would object to the other's.
   if (std::string_view(facility) == "CONFWARN") return;
+  // At each start, the connection to the first broker gives way to one under its own name.
+  if (absl::StrContains(text, "Broker handle destroyed")) return;
   if (level == kDebugLevel) LOG(INFO) << "Kafka: " << text;
   if (level > kWarningLevel) return;
   LOG_EVERY_N_SEC(WARNING, 2) << "Kafka: " << text;
