@@ -7,6 +7,7 @@ import { after, before, describe, test } from "node:test";
 import { Caller } from "./cluster/caller.ts";
 import { Cluster, type Pod, roles } from "./cluster/cluster.ts";
 import { contextOf, recall, resolve, set, setting, timelineOf, valuesOf, type Written } from "./cluster/facts.ts";
+import { assertWorkersShareJobs } from "./cluster/ingest_workers.ts";
 import { source, testJournal } from "./cluster/journal_suite.ts";
 import { type Kafka, type S3, startKafka, startS3, writeProperties } from "./cluster/peers.ts";
 import { bucketHas, folderHas, objectsUnder } from "./cluster/traces.ts";
@@ -178,6 +179,9 @@ describe("the Kafka journal", () => {
     await assertHasShop(cluster);
     await cluster.assertReplicasEqual();
   });
+
+  test("ingest workers share the jobs, and one does the job that another died in", () =>
+    assertWorkersShareJobs(cluster.server));
 
   test("changing the number of shards loses nothing, and reads go on meanwhile", async () => {
     await cluster.reshard(1, 4, () => assertHasShop(cluster));

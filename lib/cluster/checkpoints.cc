@@ -21,6 +21,11 @@ constexpr uint32_t kFormat = 1;
 
 std::string HexDigestOf(std::string_view bytes) { return absl::BytesToHexString(DigestOf(bytes)); }
 
+// Damaged, or pruned by another replica.
+bool IsLost(const absl::Status& status) {
+  return absl::IsDataLoss(status) || absl::IsNotFound(status);
+}
+
 absl::StatusOr<storage::Receipt> VerifyDatabase(const std::filesystem::path& folder, int version) {
   ASSIGN_OR_RETURN(const auto database,
                    storage::Database::Open(folder, {.format_version = version, .read_only = true}));
@@ -50,7 +55,8 @@ absl::StatusOr<Checkpoints::Listing> Checkpoints::List(std::string_view log_id) 
     }
     if (!absl::ConsumePrefix(&rest, "checkpoints/")) continue;
     const std::vector<std::string_view> parts = absl::StrSplit(rest, '-');
-    Name name = {.key = object.key, .log_id = std::string(parts.back())};
+    Name name = {
+        .key = object.key, .log_id = std::string(parts.back()), .stored_at = object.modified};
     if (parts.size() != 3 || !absl::SimpleAtoi(parts[0], &name.last_record.time) ||
         !absl::SimpleAtoi(parts[1], &name.last_record.position)) {
       continue;
@@ -75,9 +81,9 @@ absl::Status Checkpoints::Save(const std::filesystem::path& folder, int format_v
   std::set<std::string> reusable;
   if (!listing.checkpoints.empty()) {
     const absl::StatusOr<stored::Checkpoint> newest = Read(listing.checkpoints.back());
-    if (!absl::IsDataLoss(newest.status())) RETURN_IF_ERROR(newest.status());
-    for (const auto& file :
-         newest.ok() ? newest->files() : stored::Checkpoint::default_instance().files()) {
+    if (!IsLost(newest.status())) RETURN_IF_ERROR(newest.status());
+    const stored::Checkpoint base = newest.value_or(stored::Checkpoint());
+    for (const auto& file : base.files()) {
       const auto stored = listing.files.find(file.digest());
       if (stored != listing.files.end() && stored->second.size == file.size()) {
         reusable.insert(file.digest());
@@ -131,24 +137,31 @@ absl::Status Checkpoints::CheckWhole(const Name& name, const Listing& listing) c
 
 absl::Status Checkpoints::Delete(const Name& name) const { return bucket_.Delete(name.key); }
 
-absl::StatusOr<bool> Checkpoints::DeleteBefore(const Name& kept, const Listing& listing,
-                                               absl::Time cutoff) const {
+absl::Status Checkpoints::DeleteBefore(const Name& kept, const Listing& listing, absl::Time cutoff,
+                                       absl::Time deadline) const {
+  const auto is_older = [&](const Name& name) {
+    return name.last_record.time < kept.last_record.time;
+  };
   std::set<std::string> needed;
+  std::set<std::string> superseded;
   for (const Name& name : listing.checkpoints) {
-    if (name.last_record.time < kept.last_record.time) {
-      RETURN_IF_ERROR(Delete(name));
-      continue;
-    }
-    ASSIGN_OR_RETURN(const stored::Checkpoint checkpoint, Read(name));
-    for (const auto& file : checkpoint.files()) needed.insert(file.digest());
+    const absl::StatusOr<stored::Checkpoint> checkpoint = Read(name);
+    if (absl::IsDataLoss(checkpoint.status()) && name.key != kept.key) continue;
+    if (absl::IsNotFound(checkpoint.status()) && is_older(name)) continue;
+    RETURN_IF_ERROR(checkpoint.status());
+    for (const auto& file : checkpoint->files())
+      (is_older(name) ? superseded : needed).insert(file.digest());
   }
-  bool clean = true;
   for (const auto& [digest, object] : listing.files) {
-    if (needed.contains(digest)) continue;
-    clean = clean && object.modified < cutoff;
-    if (object.modified < cutoff) RETURN_IF_ERROR(bucket_.Delete(object.key));
+    if (needed.contains(digest) || (object.modified >= cutoff && !superseded.contains(digest)))
+      continue;
+    if (absl::Now() > deadline) return absl::DeadlineExceededError("the listing is too old");
+    RETURN_IF_ERROR(bucket_.Delete(object.key));
   }
-  return clean;
+  for (const Name& name : listing.checkpoints) {
+    if (is_older(name)) RETURN_IF_ERROR(Delete(name));
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<stored::Checkpoint> Checkpoints::Read(const Name& name) const {

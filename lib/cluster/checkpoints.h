@@ -4,7 +4,10 @@
 //   LOG/PARTITION/checkpoints/TIME-POSITION-ID  a stored.Checkpoint, written last
 //
 // So a checkpoint costs only the files that are new, and exists only once they have been read back.
-// Several replicas may save and prune at once.
+//
+// Several replicas may save and prune at once, so one that prunes may delete a file of a checkpoint
+// that was not listed yet. It therefore stops soon after its listing, and a checkpoint is relied on
+// only if it is found whole well after it appeared.
 #ifndef CODELORE_LIB_CLUSTER_CHECKPOINTS_H_
 #define CODELORE_LIB_CLUSTER_CHECKPOINTS_H_
 
@@ -30,6 +33,7 @@ class Checkpoints {
     std::string key;
     storage::Receipt last_record;
     std::string log_id;
+    absl::Time stored_at;
   };
   struct Listing {
     // Oldest first.
@@ -55,10 +59,10 @@ class Checkpoints {
   absl::Status CheckWhole(const Name& name, const Listing& listing) const;
   absl::Status Delete(const Name& name) const;
 
-  // Deletes the checkpoints before `kept`, and the files from before `cutoff` that the others do
-  // not need. Tells whether no unneeded file is left.
-  absl::StatusOr<bool> DeleteBefore(const Name& kept, const Listing& listing,
-                                    absl::Time cutoff) const;
+  // Deletes the checkpoints before `kept` and their own files, and the files from before `cutoff`
+  // that no checkpoint has. After `deadline` it deletes no more, and gives DEADLINE_EXCEEDED.
+  absl::Status DeleteBefore(const Name& kept, const Listing& listing, absl::Time cutoff,
+                            absl::Time deadline) const;
 
  private:
   absl::StatusOr<stored::Checkpoint> Read(const Name& name) const;

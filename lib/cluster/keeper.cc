@@ -14,6 +14,9 @@
 namespace codelore::cluster {
 namespace {
 
+// Files that are older and in no checkpoint were left by an attempt that failed.
+constexpr int kIntervalsToSave = 24;
+
 absl::Time TimeOf(const Checkpoints::Name& name) {
   return absl::FromUnixMicros(name.last_record.time);
 }
@@ -59,11 +62,14 @@ void Keeper::Step() {
 absl::Status Keeper::Work() {
   RETURN_IF_ERROR(parts_.database->PurgeIfAsked());
   ASSIGN_OR_RETURN(bool must_save, SaveIsDue());
-  const bool must_prune = Ripe() != nullptr && Ripe()->key != pruned_to_;
+  const Checkpoints::Name* const expected = RipeAt(absl::Now());
+  const bool must_prune = expected != nullptr && expected->key != pruned_to_;
   if (!must_save && !must_prune && absl::Now() < listed_at_ + interval_) return absl::OkStatus();
+  const absl::Time now = absl::Now();
   ASSIGN_OR_RETURN(listing_, parts_.checkpoints->List(parts_.log->id));
-  listed_at_ = absl::Now();
-  absl::Status status = Ripe() == nullptr ? absl::OkStatus() : PruneTo(*Ripe());
+  listed_at_ = now;
+  const Checkpoints::Name* const ripe = RipeAt(listed_at_);
+  absl::Status status = ripe == nullptr ? absl::OkStatus() : PruneTo(*ripe);
   ASSIGN_OR_RETURN(must_save, SaveIsDue());
   if (must_save) status.Update(Save());
   // What has changed in the bucket shows at the next step.
@@ -82,9 +88,9 @@ absl::StatusOr<bool> Keeper::SaveIsDue() {
   return absl::Now() >= due_since_ + delay_;
 }
 
-const Checkpoints::Name* Keeper::Ripe() const {
+const Checkpoints::Name* Keeper::RipeAt(absl::Time time) const {
   for (const Checkpoints::Name& name : std::views::reverse(listing_.checkpoints)) {
-    if (absl::Now() >= TimeOf(name) + interval_ / 2 + delay_) return &name;
+    if (time >= std::max(TimeOf(name), name.stored_at) + interval_ / 2 + delay_) return &name;
   }
   return nullptr;
 }
@@ -115,16 +121,19 @@ absl::Status Keeper::PruneTo(const Checkpoints::Name& name) {
     if (absl::IsDataLoss(whole)) RETURN_IF_ERROR(checkpoints.Delete(name));
     return absl::IsNotFound(whole) ? absl::OkStatus() : whole;
   }
-  if (absl::IsNotFound(whole) || (name.key == pruned_to_ && is_clean_)) return absl::OkStatus();
+  if (absl::IsNotFound(whole)) return absl::OkStatus();
   RETURN_IF_ERROR(whole);
-  RETURN_IF_ERROR(log.kafka->admin->Trim(log.topic, parts_.partition, name.last_record.position));
-  // Another replica may be saving a checkpoint, whose files have no list yet.
-  const absl::StatusOr<bool> clean =
-      checkpoints.DeleteBefore(name, listing_, absl::Now() - interval_);
-  if (!clean.ok()) return absl::IsNotFound(clean.status()) ? absl::OkStatus() : clean.status();
-  pruned_to_ = name.key;
-  is_clean_ = *clean;
-  return absl::OkStatus();
+  if (name.key != pruned_to_) {
+    RETURN_IF_ERROR(log.kafka->admin->Trim(log.topic, parts_.partition, name.last_record.position));
+  }
+  // A later file may be one of a checkpoint that is still being saved.
+  const absl::Time cutoff = std::max(TimeOf(name), absl::Now() - kIntervalsToSave * interval_);
+  absl::Status deleted =
+      checkpoints.DeleteBefore(name, listing_, cutoff, listed_at_ + interval_ / 4);
+  if (deleted.ok()) pruned_to_ = name.key;
+  // Another replica has pruned further, or the next step goes on with a new listing.
+  return absl::IsNotFound(deleted) || absl::IsDeadlineExceeded(deleted) ? absl::OkStatus()
+                                                                        : deleted;
 }
 
 }  // namespace codelore::cluster

@@ -2,9 +2,9 @@
 //
 // With an interval of I, a checkpoint is due I after the last, until one has been taken I after the
 // last change. The tick before that one makes the broker close the segment with the change. Once a
-// checkpoint is I/2 old, the log and the checkpoints before it are deleted, so a replica that was
-// away for less than that needs to load nothing. Replicas that do not lead wait I/2 longer for each
-// step, and take it only if the bucket shows that nobody has.
+// checkpoint has been in the bucket for I/2, the log and the checkpoints before it are deleted, so
+// a replica that was away for less than that needs to load nothing. Replicas that do not lead wait
+// I/2 longer for each step, and take it only if the bucket shows that nobody has.
 #ifndef CODELORE_LIB_CLUSTER_KEEPER_H_
 #define CODELORE_LIB_CLUSTER_KEEPER_H_
 
@@ -43,7 +43,7 @@ class Keeper {
   // These two go by `listing_`, which may be old.
   absl::StatusOr<bool> SaveIsDue();
   // The newest checkpoint that is old enough to prune to, or null.
-  const Checkpoints::Name* Ripe() const;
+  const Checkpoints::Name* RipeAt(absl::Time time) const;
   absl::Status Save();
   absl::Status PruneTo(const Checkpoints::Name& name);
 
@@ -57,8 +57,6 @@ class Keeper {
   absl::Time due_since_ = absl::InfiniteFuture();
   absl::Time due_after_;
   std::string pruned_to_;
-  // Whether that left no unneeded file.
-  bool is_clean_ = false;
 };
 
 }  // namespace codelore::cluster
