@@ -223,6 +223,12 @@ test("the server and its token come from flags, variables or the user's config, 
   box.write({ ".config/codelore/config.toml": table }, box.root);
   assert.match(await box.ask("status"), /^acme\/shop/);
   await box.assertFails(["status", "--server", `grpc://${server.grpcAddress}`], 1, /needs a token/);
+  await box.assertFails(["status", "--server", `http://${server.grpcAddress}`], 1, /gRPC port.*grpc:\/\//);
+  box.write({ token: "one-that-has-expired" }, box.root);
+  const agent = await Agent.start(box);
+  await agent.assertRefused("relations", { symbol: "total" }, /token/);
+  box.write({ token: reader }, box.root);
+  assert.match(await agent.callers("total"), /pay/);
   // Both are refused before any connection is made.
   await box.assertFails(["status", "--server", "http://codelore.invalid"], 1, /unencrypted/);
   await box.assertFails(["status", "--server", "https://me:secret@codelore.invalid"], 2, /no user, token or query\n$/);

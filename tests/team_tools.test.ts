@@ -112,7 +112,7 @@ test("a repository's knowledge stays in it, the team's is everywhere, and the au
   assert.deepEqual(own.map((item) => [item.team, item.provenance.author]).sort(), [[false, "writer"], [true, "writer"]]);
   const [shared, ...rest] = await recall(other, "prices");
   assert.deepEqual([shared.text, rest], ["All prices are kept in cents.", []]);
-  assert.match(await other.ask("relations", "total_3"), /kept in cents/);
+  assert.match(await other.ask("relations", "total_3"), /team-wide.*kept in cents/s);
   assert.match(await other.ask("explore", "prices in cents"), /kept in cents/);
   await other.assertFails(["knowledge", "store", "--team", "No."], 1, /write access/);
   await box.ask("knowledge", "retract", shared.id);

@@ -1,5 +1,6 @@
 #include <string>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "cli/remote/address.h"
 #include "cli/remote/server.h"
@@ -38,6 +39,12 @@ absl::StatusOr<Address> Discover(const Server& server, Address front) {
                   .max_bytes = 64 << 10,
                   .timeout = absl::Seconds(15),
                   .max_redirects = 0});
+  // That is how libcurl takes the first bytes of HTTP/2.
+  if (absl::StrContains(response.status().message(), "HTTP/0.9")) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(server.url, " seems to be the server's gRPC port; give its HTTP port, or grpc",
+                     server.url.substr(std::string_view("http").size())));
+  }
   RETURN_IF_ERROR(response.status());
   if (response->status >= 500) return http::StatusOf(*response);
   const absl::StatusOr<mcp::Json> ports = mcp::ParseJson(response->body);

@@ -59,22 +59,7 @@ absl::StatusOr<Table> ReadConfig() {
   return table;
 }
 
-absl::StatusOr<std::string> ReadToken(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::ErrnoToStatus(errno, "cannot read the token file " + path);
-  std::string token(kLongestToken + 1, '\0');
-  token.resize(file.read(token.data(), std::ssize(token)).gcount());
-  if (absl::StripAsciiWhitespace(token).empty()) {
-    return absl::FailedPreconditionError(absl::StrCat("the token file ", path, " is empty"));
-  }
-  return token;
-}
-
-absl::StatusOr<std::string> TokenOf(const Invocation& invocation, const std::string& file) {
-  std::string token = invocation.Has("token-file") ? "" : Variable("CODELORE_TOKEN");
-  if (token.empty() && !file.empty()) {
-    ASSIGN_OR_RETURN(token, ReadToken(file));
-  }
+absl::StatusOr<std::string> CheckedToken(std::string token) {
   absl::StripAsciiWhitespace(&token);
   if (token.size() > kLongestToken || !std::ranges::all_of(token, absl::ascii_isgraph)) {
     return absl::FailedPreconditionError("the token must be one word of printable ASCII");
@@ -83,6 +68,17 @@ absl::StatusOr<std::string> TokenOf(const Invocation& invocation, const std::str
 }
 
 }  // namespace
+
+absl::StatusOr<std::string> ReadToken(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return absl::ErrnoToStatus(errno, "cannot read the token file " + path);
+  std::string token(kLongestToken + 1, '\0');
+  token.resize(file.read(token.data(), std::ssize(token)).gcount());
+  if (absl::StripAsciiWhitespace(token).empty()) {
+    return absl::FailedPreconditionError(absl::StrCat("the token file ", path, " is empty"));
+  }
+  return CheckedToken(std::move(token));
+}
 
 std::vector<Option> ServerOptions() {
   return {
@@ -113,7 +109,11 @@ absl::StatusOr<std::optional<Server>> ServerOf(const Invocation& invocation) {
     const std::string given = FlagOrVariable(invocation, flag);
     return given.empty() && server.url == configured ? (*config)[key] : given;
   };
-  ASSIGN_OR_RETURN(server.token, TokenOf(invocation, setting("token-file", "token_file")));
+  const std::string token = Variable("CODELORE_TOKEN");
+  if (token.empty() || invocation.Has("token-file"))
+    server.token_file = setting("token-file", "token_file");
+  ASSIGN_OR_RETURN(server.token,
+                   server.token_file.empty() ? CheckedToken(token) : ReadToken(server.token_file));
   server.tls = {.certificate = setting("client-cert", "client_cert"),
                 .key = setting("client-key", "client_key"),
                 .authority = setting("server-ca", "ca")};

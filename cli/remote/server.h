@@ -25,10 +25,14 @@ struct Server {
   std::string url;
   // Empty if there is none.
   std::string token;
+  // Where the token was read, if from a file. Whoever renews it writes it there.
+  std::string token_file;
   rpc::TlsFiles tls;
   // Whether a token and source code may cross a network unencrypted.
   bool allow_plaintext = false;
 };
+
+absl::StatusOr<std::string> ReadToken(const std::string& path);
 
 std::vector<Option> ServerOptions();
 

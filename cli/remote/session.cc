@@ -22,6 +22,9 @@ constexpr absl::Duration kPatience = absl::Seconds(8);
 constexpr int kMostQuestions = 12;
 // Where no remote tells, this many repositories are asked for the clone's commits.
 constexpr size_t kMostTried = 20;
+constexpr absl::Duration kRecognitionPause = absl::Seconds(30);
+// Agents give up after 30 or 60 seconds.
+constexpr uint32_t kAgentsWaitMs = 20'000;
 
 // The team, or a list of repositories, does not say which one a folder is a clone of.
 bool NamesOne(const std::string& name) {
@@ -32,6 +35,10 @@ bool IsNamed(const v1::Repository& repository, const std::string& name) {
   return repository.id() == name || absl::EqualsIgnoreCase(repository.name(), name) ||
          absl::EndsWithIgnoreCase(repository.name(), "/" + name) ||
          ingest::IsSameOrigin(repository.url(), name);
+}
+
+ingest::Remote RemoteOf(const RemoteSession::Attempt& attempt, const SessionOptions& options) {
+  return {attempt.channel, attempt.clone.repository(), options.is_long ? kAgentsWaitMs : 0};
 }
 
 absl::Status Explain(const absl::Status& status, const Server& server) {
@@ -55,9 +62,21 @@ RemoteSession::~RemoteSession() = default;
 absl::StatusOr<RemoteSession::Channel> RemoteSession::Connect() {
   const absl::MutexLock lock(channel_mutex_);
   if (channel_ == nullptr) {
-    ASSIGN_OR_RETURN(channel_, ConnectTo(server_));
+    Server present = server_;
+    present.token = token_;
+    ASSIGN_OR_RETURN(channel_, ConnectTo(present));
   }
   return channel_;
+}
+
+bool RemoteSession::RenewToken() {
+  if (server_.token_file.empty()) return false;
+  const absl::StatusOr<std::string> token = ReadToken(server_.token_file);
+  const absl::MutexLock lock(channel_mutex_);
+  if (!token.ok() || *token == token_) return false;
+  token_ = *token;
+  channel_ = nullptr;
+  return true;
 }
 
 absl::Status RemoteSession::WithChannel(absl::FunctionRef<absl::Status(const Channel&)> work) {
@@ -65,6 +84,7 @@ absl::Status RemoteSession::WithChannel(absl::FunctionRef<absl::Status(const Cha
   for (absl::Duration pause = absl::Milliseconds(50);; pause *= 2) {
     const absl::StatusOr<Channel> channel = Connect();
     const absl::Status status = channel.ok() ? work(*channel) : channel.status();
+    if (absl::IsUnauthenticated(status) && RenewToken()) continue;
     // An address at which nobody has ever answered is more likely wrong than restarting.
     deadline = std::min(deadline, absl::Now() + (channel.ok() ? kPatience : absl::Seconds(1)));
     if (!absl::IsUnavailable(status) || absl::Now() + pause > deadline) {
@@ -89,7 +109,10 @@ absl::Status RemoteSession::WithClone(absl::FunctionRef<absl::Status(Attempt&)> 
 
 absl::Status RemoteSession::Prepare(Attempt& attempt) {
   const absl::MutexLock lock(clone_mutex_);
-  if (cloned_.empty()) RETURN_IF_ERROR(Recognize(attempt.channel));
+  if (cloned_.empty() && absl::Now() - unknown_at_ > kRecognitionPause) {
+    RETURN_IF_ERROR(Recognize(attempt.channel));
+    unknown_at_ = absl::Now();
+  }
   attempt.repository =
       cloned_.empty() && NamesOne(options_.repository) ? options_.repository : cloned_;
   if (cloned_.empty()) return absl::OkStatus();
@@ -97,8 +120,8 @@ absl::Status RemoteSession::Prepare(Attempt& attempt) {
   attempt.clone.set_root(clone_->root());
   // Edits that cannot be sent must fail only a call that needs them, and that one asks again.
   const absl::Status sent =
-      clone_->Answer({attempt.channel, cloned_}, v1::CloneQuestion(), attempt.clone);
-  return absl::IsUnavailable(sent) ? sent : absl::OkStatus();
+      clone_->Answer(RemoteOf(attempt, options_), v1::CloneQuestion(), attempt.clone);
+  return absl::IsUnavailable(sent) || absl::IsDeadlineExceeded(sent) ? sent : absl::OkStatus();
 }
 
 absl::Status RemoteSession::Answer(Attempt& attempt) {
@@ -106,14 +129,15 @@ absl::Status RemoteSession::Answer(Attempt& attempt) {
   const v1::CloneQuestion question = *std::exchange(attempt.question, std::nullopt);
   if (cloned_.empty())
     return absl::InternalError("the server asks about a clone, and there is none");
-  return clone_->Answer({attempt.channel, cloned_}, question, attempt.clone);
+  return clone_->Answer(RemoteOf(attempt, options_), question, attempt.clone);
 }
 
 // Files are sent only to a repository that a remote names, or that has one of the clone's commits.
 absl::Status RemoteSession::Recognize(const Channel& channel) {
   if (clone_ == nullptr) {
-    ASSIGN_OR_RETURN(clone_, ingest::LocalClone::Open(options_.folder, options_.settings,
-                                                      /*watch=*/options_.is_long));
+    auto opened = ingest::LocalClone::Open(options_.folder, options_.settings, options_.is_long);
+    if (!opened.ok()) WarnOnce(std::string(opened.status().message()));
+    if (opened.ok()) clone_ = *std::move(opened);
   }
   if (clone_ == nullptr) return absl::OkStatus();
   v1::ListRepositoriesRequest request;
@@ -137,15 +161,20 @@ absl::Status RemoteSession::Recognize(const Channel& channel) {
   }
   if (candidates.size() > kMostTried) candidates.clear();
   for (const v1::Repository* repository : candidates) {
-    if (!clone_->SharesHistory({channel, repository->id()}).value_or(false)) continue;
+    const absl::StatusOr<bool> shares = clone_->SharesHistory({channel, repository->id()});
+    if (absl::IsUnavailable(shares.status())) return shares.status();
+    if (!shares.value_or(false)) continue;
     cloned_ = repository->id();
     return absl::OkStatus();
   }
-  if (options_.repository.empty() && !std::exchange(has_warned_, true)) {
-    Complain(absl::StrCat(clone_->root(), " is not a clone of a repository on the server, so ",
-                          "answers leave out its files"));
-  }
+  WarnOnce(clone_->root() + " is not a clone of a repository on the server");
   return absl::OkStatus();
+}
+
+// Whoever names a repository may well do so from another's folder.
+void RemoteSession::WarnOnce(const std::string& why) {
+  if (!options_.repository.empty() || std::exchange(has_warned_, true)) return;
+  Complain(why + ", so answers leave out its files");
 }
 
 }  // namespace codelore::cli

@@ -10,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 #include "cli/remote/server.h"
 #include "proto/v1/clone.pb.h"
 #include "proto/v1/common.pb.h"
@@ -27,7 +28,7 @@ struct SessionOptions {
   std::string repository;
   // Their excludes keep files from being sent.
   v1::Settings settings;
-  // Whether it lasts long enough that watching files pays.
+  // An agent's session: watching files pays, and no call may wait long for an index.
   bool is_long = false;
 };
 
@@ -61,14 +62,18 @@ class RemoteSession {
 
  private:
   absl::StatusOr<Channel> Connect() ABSL_LOCKS_EXCLUDED(channel_mutex_);
+  // Whether the token file now has another token, which the next channel then sends.
+  bool RenewToken() ABSL_LOCKS_EXCLUDED(channel_mutex_);
   absl::Status Prepare(Attempt& attempt) ABSL_LOCKS_EXCLUDED(clone_mutex_);
   absl::Status Answer(Attempt& attempt) ABSL_LOCKS_EXCLUDED(clone_mutex_);
+  void WarnOnce(const std::string& why) ABSL_EXCLUSIVE_LOCKS_REQUIRED(clone_mutex_);
   absl::Status Recognize(const Channel& channel) ABSL_EXCLUSIVE_LOCKS_REQUIRED(clone_mutex_);
 
   const Server server_;
   const SessionOptions options_;
 
   absl::Mutex channel_mutex_;
+  std::string token_ ABSL_GUARDED_BY(channel_mutex_) = server_.token;
   Channel channel_ ABSL_GUARDED_BY(channel_mutex_);
 
   absl::Mutex clone_mutex_;
@@ -76,6 +81,8 @@ class RemoteSession {
   std::unique_ptr<ingest::LocalClone> clone_ ABSL_GUARDED_BY(clone_mutex_);
   // The id of the repository that it is a clone of. Empty if none is known.
   std::string cloned_ ABSL_GUARDED_BY(clone_mutex_);
+  // When it was last found to be a clone of none.
+  absl::Time unknown_at_ ABSL_GUARDED_BY(clone_mutex_) = absl::InfinitePast();
   bool has_warned_ ABSL_GUARDED_BY(clone_mutex_) = false;
 };
 

@@ -31,6 +31,11 @@ size_t BytesOf(const KnowledgeGraph& graph) {
   return bytes;
 }
 
+void MarkIfTeams(std::string_view owner, v1::FindMentionsResponse& mentions) {
+  if (owner != privacy::kTeam) return;
+  for (v1::KnowledgeItem& item : *mentions.mutable_items()) item.set_team(true);
+}
+
 // Leaves out the items that link to nothing.
 absl::Status AddNotes(const rpc::CallScope& scope, const v1::FindMentionsResponse& mentions,
                       Linker& linker, std::vector<Note>& notes) {
@@ -86,6 +91,7 @@ JoinedKnowledge::LinkMentions(const rpc::CallScope& scope, const v1::FindNotesRe
   } else {
     auto mentions = std::make_shared<v1::FindMentionsResponse>();
     mentions->Swap(&fetched);
+    MarkIfTeams(owner, *mentions);
     linked->mentions = std::move(mentions);
   }
   linked->snapshot = request.snapshot();
@@ -120,6 +126,7 @@ absl::Status JoinedKnowledge::Gather(const rpc::CallScope& scope,
   for (const Note& note : gathered.notes) seen.insert(note.item->id());
   google::protobuf::erase_if(*older->mutable_items(),
                              [&](const auto& item) { return seen.contains(item.id()); });
+  MarkIfTeams(owner, *older);
   gathered.mentions.push_back(older);
   return AddNotes(scope, *older, linker, gathered.notes);
 }

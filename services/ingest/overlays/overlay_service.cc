@@ -97,7 +97,15 @@ class OverlayService final : public v1::OverlayService::Service {
     if (principal.empty()) return absl::PermissionDeniedError("a layer needs an owner");
     RETURN_IF_ERROR(CheckCommit(request.base()));
     RETURN_IF_ERROR(CheckLayer(request));
-    ASSIGN_OR_RETURN(const auto base, Resolve(request.context(), request.base(), scope));
+    ASSIGN_OR_RETURN(const auto base,
+                     Resolve(request.context(), request.base(), scope, request.wait_ms()));
+    if (base.snapshot().empty()) {
+      const v1::IndexProgress& progress = base.progress();
+      return absl::DeadlineExceededError(
+          absl::StrCat("No answer yet: still indexing the commit that your edits lie over (",
+                       progress.files_done(), " of ", progress.files_total(),
+                       " files). Repeat the call to wait."));
+    }
     ASSIGN_OR_RETURN(const auto mirror, options_.open_mirror(base.repository()));
     const LayerIndexer::Layer layer = {base.repository(), principal, base.snapshot()};
     const v1::Settings settings = SettingsOf(*mirror, base.commit());
@@ -114,8 +122,10 @@ class OverlayService final : public v1::OverlayService::Service {
 
   absl::StatusOr<v1::ResolveResponse> Resolve(const v1::RequestContext& context,
                                               const std::string& commit,
-                                              const rpc::CallScope& scope) const {
+                                              const rpc::CallScope& scope,
+                                              uint32_t wait_ms = 0) const {
     v1::ResolveRequest request;
+    request.set_wait_ms(wait_ms);
     *request.mutable_context() = context;
     request.set_rev(commit);
     return options_.resolve(request, [&] { return scope.CheckAlive(); });

@@ -38,6 +38,7 @@ Listing ListingOf(const Url& url, const std::vector<std::string>& hosts) {
 
 absl::StatusOr<Download> DownloadDocument(std::string_view url, const KnowledgeSettings& settings,
                                           absl::Time deadline,
+                                          const std::function<absl::Status()>& check_alive,
                                           const std::vector<std::string>* only_hosts) {
   constexpr absl::Duration kLongestDownload = absl::Seconds(30);
   constexpr int kMostRedirects = 5;
@@ -65,6 +66,7 @@ absl::StatusOr<Download> DownloadDocument(std::string_view url, const KnowledgeS
               if (listing == Listing::kByName) return absl::OkStatus();
               return CheckAddress(host, address, settings.allowed_private_addresses);
             },
+        .check_alive = check_alive,
     };
     ASSIGN_OR_RETURN(http::Response response, http::Send(request));
     if (response.status / 100 == 3 && !response.Header("location").empty()) {

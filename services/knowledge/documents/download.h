@@ -2,6 +2,7 @@
 #ifndef CODELORE_SERVICES_KNOWLEDGE_DOCUMENTS_DOWNLOAD_H_
 #define CODELORE_SERVICES_KNOWLEDGE_DOCUMENTS_DOWNLOAD_H_
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,7 @@ struct Download {
 // with `only_hosts`, to a host that they do not list.
 absl::StatusOr<Download> DownloadDocument(std::string_view url, const KnowledgeSettings& settings,
                                           absl::Time deadline,
+                                          const std::function<absl::Status()>& check_alive,
                                           const std::vector<std::string>* only_hosts = nullptr);
 
 }  // namespace codelore::knowledge

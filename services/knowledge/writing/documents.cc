@@ -149,8 +149,8 @@ absl::StatusOr<v1::RememberResponse> AddDocument(Store& store,
   ASSIGN_OR_RETURN(const KnowledgeSettings settings, SettingsFor(options.model()));
   Download input = {.url = request.path(), .bytes = request.content()};
   if (request.has_url()) {
-    ASSIGN_OR_RETURN(input,
-                     DownloadDocument(request.url(), settings, call.deadline, call.allowed_hosts));
+    ASSIGN_OR_RETURN(input, DownloadDocument(request.url(), settings, call.deadline,
+                                             call.check_alive, call.allowed_hosts));
   }
   const std::string& location = input.url;
   const uint64_t digest = Hash64(input.bytes, request.chunk_tokens()) | 1;

@@ -103,6 +103,7 @@ absl::StatusOr<LayerSender::Sent> LayerSender::Send(const Remote& remote, const 
   Sent sent;
   v1::PutLayerRequest request;
   request.set_base(commit);
+  request.set_wait_ms(remote.wait_ms);
   // The texts that the request only names, by path.
   absl::flat_hash_map<std::string, std::string> held_back;
   std::vector<ObjectId> ids;

@@ -2,6 +2,7 @@
 #ifndef CODELORE_SERVICES_INGEST_OVERLAYS_CLONE_REMOTE_H_
 #define CODELORE_SERVICES_INGEST_OVERLAYS_CLONE_REMOTE_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -15,6 +16,8 @@ struct Remote {
   // It carries the caller's token.
   std::shared_ptr<grpc::Channel> channel;
   std::string repository;
+  // As in PutLayerRequest.
+  uint32_t wait_ms = 0;
 };
 
 }  // namespace codelore::ingest

@@ -196,7 +196,10 @@ Answer RenderKnowledgeStats(v1::GetKnowledgeStatsResponse response) {
   answer.Add(response.model().empty()
                  ? "recall: by words; `codelore models pull` adds meaning"
                  : "recall: by words, and by meaning with " + response.model());
-  answer.Add(absl::StrFormat("disk: %.1f MB for all repositories", response.disk_bytes() / 1e6));
+  // On a server, only an administrator is told.
+  if (response.disk_bytes() > 0) {
+    answer.Add(absl::StrFormat("disk: %.1f MB for all repositories", response.disk_bytes() / 1e6));
+  }
   answer.StartSection("Entities by type:", "types");
   const std::map<std::string, uint64_t> types(response.entity_types().begin(),
                                               response.entity_types().end());

@@ -17,7 +17,8 @@ constexpr size_t kMostLinksShown = 3;
 
 // On a server knowledge is another process, which may hang, and an answer about code must not.
 absl::Duration Patience(const ToolCall& call) {
-  return call.backends().is_shared() ? absl::Seconds(2) : rpc::kDefaultTimeout;
+  const bool is_beside_code = call.arguments().String("searchScope") != "knowledge";
+  return call.backends().is_shared() && is_beside_code ? absl::Seconds(2) : rpc::kDefaultTimeout;
 }
 
 template <typename Request, typename Response>
