@@ -45,6 +45,7 @@ test("the docs list every flag, and only metrics that exist", async () => {
   assert.deepEqual(flags.filter((flag) => !docs.includes(`\`${flag}\``)), []);
 
   await server.run(["backup", "copy"], onItsMachine);
+  await server.run(["repo", "list"], server.variables("no-token-of-this-server"));
   await server.fetch("/webhooks/github", { method: "POST", body: "{}" });
   const scrape = await serving.metrics();
   const names = docs.slice(docs.indexOf("## Metrics")).match(/(?<=`)(codelore|process)_\w+(?=`)/g) ?? [];

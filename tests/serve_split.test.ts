@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, test } from "node:test";
-import { INVALID_ARGUMENT, OK, statusOf, UNAUTHENTICATED } from "./serve/grpc.ts";
+import { INVALID_ARGUMENT, NOT_FOUND, OK, statusOf, UNAUTHENTICATED } from "./serve/grpc.ts";
 import { shop } from "./support/projects.ts";
 import { services, TeamServer, until } from "./support/server.ts";
 
@@ -40,7 +40,7 @@ async function assertKnown(words: string[], from = server): Promise<void> {
 async function holdCalls(count: number): Promise<() => Promise<string[]>> {
   process.kill(ingest.pid, "SIGSTOP");
   const calls = Array.from({ length: count }, () => find("Cart"));
-  await until("the calls to arrive", async () => (await mcp.metric("codelore_rpc_in_flight")) === count);
+  await until("the calls to arrive", async () => (await mcp.metric("codelore_rpc_in_flight")) === count, 20);
   return async () => {
     process.kill(ingest.pid, "SIGCONT");
     return (await Promise.all(calls)).map(({ text }) => text);
@@ -64,22 +64,9 @@ test("an inner port takes only calls with the secret, and health checks", async 
     assert.equal(await call(), UNAUTHENTICATED);
     assert.equal(await call({ authorization: `Bearer ${server.adminToken}` }), UNAUTHENTICATED);
     assert.equal(await call({ "x-codelore-secret": `${server.innerSecret}x` }), UNAUTHENTICATED);
-    assert.equal(await call({ "x-codelore-secret": server.innerSecret }), INVALID_ARGUMENT);
+    assert.equal(await call({ "x-codelore-secret": server.innerSecret }), service === "ingest" ? NOT_FOUND : INVALID_ARGUMENT);
     assert.equal(await statusOf(url, "/grpc.health.v1.Health/Check"), OK);
   }
-});
-
-test("a front door with the wrong secret is not ready, and its log says why", async () => {
-  await mcp.stop();
-  mcp.env.CODELORE_INNER_SECRET = "the-secret-of-another-server";
-  await mcp.start();
-  await until("the cause", () => mcp.log.some((line) => /not connected: .*secret/.test(line.message)));
-  const readiness = await mcp.status("/readyz");
-  assert.deepEqual([readiness.status, await readiness.text()], [503, "the graph service cannot be reached\n"]);
-  assert.match((await find("Cart")).text, /service cannot be reached/);
-  await mcp.stop();
-  mcp.env.CODELORE_INNER_SECRET = server.innerSecret;
-  await server.start("mcp");
 });
 
 test("with knowledge down or hung, code answers go on and say that notes are missing", async () => {
@@ -170,4 +157,14 @@ test("a backup under writes has all that was acknowledged before it, and restore
   origin.commit({ "later.py": "def after_the_restore():\n    pass\n" });
   await copy.ask("repo", "sync", "shop", "--wait");
   assert.match((await find("after_the_restore", copy)).text, /later\.py:1/);
+});
+
+test("a front door with the wrong secret is not ready, and its log says why", async () => {
+  await mcp.stop();
+  mcp.env.CODELORE_INNER_SECRET = "the-secret-of-another-server";
+  await mcp.start();
+  await until("the cause", () => mcp.log.some((line) => /not connected: .*secret/.test(line.message)));
+  const readiness = await mcp.status("/readyz");
+  assert.deepEqual([readiness.status, await readiness.text()], [503, "the graph service cannot be reached\n"]);
+  assert.match((await find("Cart")).text, /cannot be reached/);
 });

@@ -37,12 +37,16 @@ class Method {
                  {{"method", method_}}),
         successes_(CallsEndingIn(absl::StatusCode::kOk)) {}
 
-  void Record(const grpc::Status& status, absl::Duration elapsed, std::string_view id) const {
+  void Record(const grpc::Status& status, absl::Duration elapsed, std::string_view id,
+              bool came_with_id) const {
     const auto code = static_cast<absl::StatusCode>(status.error_code());
     seconds_.Observe(elapsed);
     (status.ok() ? successes_ : CallsEndingIn(code)).Add();
-    if ((status.ok() && quiet_) || !logging::Enabled(SeverityOf(code))) return;
-    logging::Write(SeverityOf(code), status.ok() ? "served" : status.error_message(),
+    // Between services, a call without an id is background work such as a poll.
+    const bool routine = quiet_ || (!came_with_id && server_ == "rpc");
+    const absl::LogSeverity severity = SeverityOf(code);
+    if ((routine && severity == absl::LogSeverity::kInfo) || !logging::Enabled(severity)) return;
+    logging::Write(severity, status.ok() ? "served" : status.error_message(),
                    {{"request_id", id},
                     {"server", server_},
                     {"method", method_},
@@ -79,7 +83,7 @@ class Interceptor final : public experimental::Interceptor {
       AdoptRequestId(*batch->GetRecvInitialMetadata());
     }
     if (batch->QueryInterceptionHookPoint(Hook::PRE_SEND_STATUS)) {
-      method_.Record(batch->GetSendStatus(), absl::Now() - start_, id_);
+      method_.Record(batch->GetSendStatus(), absl::Now() - start_, id_, came_with_id_);
     }
     batch->Proceed();
   }
@@ -89,7 +93,8 @@ class Interceptor final : public experimental::Interceptor {
     if (const auto given = metadata.find(kRequestIdKey); given != metadata.end()) {
       id_.assign(given->second.data(), given->second.size());
     }
-    if (IsRequestId(id_)) return;
+    came_with_id_ = IsRequestId(id_);
+    if (came_with_id_) return;
     id_ = NewRequestId();
     metadata.erase(kRequestIdKey);
     metadata.emplace(kRequestIdKey, id_);
@@ -99,6 +104,7 @@ class Interceptor final : public experimental::Interceptor {
   Activity& activity_;
   const absl::Time start_ = absl::Now();
   std::string id_;
+  bool came_with_id_ = false;
 };
 
 class InterceptorFactory final : public experimental::ServerInterceptorFactoryInterface {

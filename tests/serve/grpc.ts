@@ -3,6 +3,7 @@ import * as http2 from "node:http2";
 
 export const OK = 0;
 export const INVALID_ARGUMENT = 3;
+export const NOT_FOUND = 5;
 export const UNAUTHENTICATED = 16;
 
 /** The status of a call with an empty request, or "no connection". */

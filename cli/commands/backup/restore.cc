@@ -13,9 +13,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "cli/host/connector.h"
 #include "cli/host/data_folder.h"
 #include "cli/host/folder_lock.h"
+#include "cli/host/peer.h"
 #include "lib/backup/folder.h"
 #include "lib/status/macros.h"
 #include "lib/storage/database.h"
@@ -50,6 +50,17 @@ absl::Status CheckDatabase(const fs::path& folder, int format) {
   ASSIGN_OR_RETURN(const auto database,
                    storage::Database::Open(folder, {.format_version = format, .read_only = true}));
   return database->Verify();
+}
+
+// Ends the background process if there is one. Any other holder stays.
+absl::StatusOr<FolderLock> TakeFolder(const fs::path& folder) {
+  ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Open(folder));
+  if (const absl::StatusOr<Peer> host = ConnectToHost(lock); host.ok())
+    StopHost(*host).IgnoreError();
+  ASSIGN_OR_RETURN(const bool acquired, lock.TryAcquire());
+  if (acquired) return lock;
+  return absl::FailedPreconditionError(absl::StrCat(
+      "the data folder ", folder.native(), " is in use; stop the server or agent that uses it"));
 }
 
 absl::Status Move(const fs::path& from, const fs::path& to) {
@@ -137,13 +148,7 @@ absl::StatusOr<fs::path> Restore(const fs::path& backup, const RestoreOptions& o
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(check_empty());
-  RETURN_IF_ERROR(StopBackgroundProcess(folder).status());
-  ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Open(folder));
-  ASSIGN_OR_RETURN(const bool acquired, lock.TryAcquire());
-  if (!acquired) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "the data folder ", folder.native(), " is in use; stop the server or agent that uses it"));
-  }
+  ASSIGN_OR_RETURN(const FolderLock lock, TakeFolder(folder));
   RETURN_IF_ERROR(check_empty());
 
   const fs::path draft = folder / kDraftName;
