@@ -102,7 +102,10 @@ export class GrpcClient {
     call.end();
     const reply = await call.reply;
     const { output } = this.method(name);
-    return { ...reply, messages: reply.messages.map((bytes) => toJson(output, fromBinary(output, bytes)) as JsonObject) };
+    return {
+      ...reply,
+      messages: reply.messages.map((bytes) => toJson(output, fromBinary(output, bytes)) as JsonObject),
+    };
   }
 
   /** `name` may also be a whole path. */
@@ -159,7 +162,7 @@ function addJsonNames(message: FileDescriptorProto["messageType"][number]): void
 
 function fieldsOf(message: Uint8Array, wanted: number): Uint8Array[] {
   const found: Uint8Array[] = [];
-  for (const reader = new BinaryReader(message); reader.pos < reader.len; ) {
+  for (const reader = new BinaryReader(message); reader.pos < reader.len;) {
     const [field, type] = reader.tag();
     if (field === wanted) found.push(reader.bytes());
     else reader.skip(type);
@@ -169,7 +172,7 @@ function fieldsOf(message: Uint8Array, wanted: number): Uint8Array[] {
 
 function unframe(chunks: Buffer[]): Uint8Array[] {
   const messages: Uint8Array[] = [];
-  for (let rest = Buffer.concat(chunks); rest.length >= 5; ) {
+  for (let rest = Buffer.concat(chunks); rest.length >= 5;) {
     const end = 5 + rest.readUInt32BE(1);
     messages.push(rest.subarray(5, end));
     rest = rest.subarray(end);

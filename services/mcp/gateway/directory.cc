@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "lib/access/grants.h"
 #include "lib/access/tables.h"
 #include "lib/privacy/team.h"
@@ -80,15 +81,17 @@ v1::Rights Directory::RightsOf(const Identity& identity) const {
   return rights;
 }
 
-bool Directory::MayRead(const v1::Rights& rights, std::string_view name) const {
-  const std::string id = IdOf(name);
-  return !id.empty() && rpc::CheckAccess(rights, id, v1::ACCESS_READ).ok();
+std::string Directory::ReadableId(const v1::Rights& rights, std::string_view name,
+                                  bool exactly) const {
+  std::string id = IdOf(name);
+  if (!id.empty() && rpc::CheckAccess(rights, id, v1::ACCESS_READ).ok()) return id;
+  return exactly ? "" : OnlyReadable(rights, absl::StrCat("/", name));
 }
 
-std::string Directory::DefaultFor(const v1::Rights& rights) const {
+std::string Directory::OnlyReadable(const v1::Rights& rights, std::string_view ending) const {
   std::string only;
   for (const auto& [id, name] : names_by_id_) {
-    if (!rpc::CheckAccess(rights, id, v1::ACCESS_READ).ok()) continue;
+    if (!name.ends_with(ending) || !rpc::CheckAccess(rights, id, v1::ACCESS_READ).ok()) continue;
     if (!only.empty()) return "";
     only = id;
   }

@@ -29,10 +29,11 @@ class Directory {
   std::string NameOf(std::string_view id) const;
 
   v1::Rights RightsOf(const Identity& identity) const;
-  // False too if there is no such repository.
-  bool MayRead(const v1::Rights& rights, std::string_view name) const;
-  // The id of the only repository that `rights` may read, which a request need not name; or "".
-  std::string DefaultFor(const v1::Rights& rights) const;
+  // As IdOf, but as if there were only the repositories that `rights` may read. Unless `exactly`,
+  // "api" also names the only one whose name ends in "/api".
+  std::string ReadableId(const v1::Rights& rights, std::string_view name, bool exactly) const;
+  // The id of the only repository that `rights` may read and whose name has that ending; or "".
+  std::string OnlyReadable(const v1::Rights& rights, std::string_view ending = "") const;
 
  private:
   using Table = absl::flat_hash_map<std::string, std::string>;

@@ -139,7 +139,10 @@ class RelayingGateway final : public Gateway {
       return Directory::Read(channels_.graph, timeout);
     };
     ASSIGN_OR_RETURN(auto directory, directory_.Get(read));
-    if (name.empty() || directory->MayRead(directory->RightsOf(identity), name)) return directory;
+    if (name.empty() ||
+        !directory->ReadableId(directory->RightsOf(identity), name, /*exactly=*/true).empty()) {
+      return directory;
+    }
     return directory_.Get(read, kMaxAgeOfMiss);
   }
 
@@ -158,7 +161,10 @@ class RelayingGateway final : public Gateway {
   absl::Status Serve(relay::Call& call, const PublicMethod& method,
                      std::unique_ptr<google::protobuf::Message> request, const Identity& identity,
                      const Directory& directory) {
-    RequestFilter filter(directory.RightsOf(identity), &directory);
+    // What cannot be undone takes no abbreviation.
+    const bool destroys =
+        method.policy.needs == Needs::kAdmin && method.policy.audited == Audited::kAlways;
+    RequestFilter filter(directory.RightsOf(identity), &directory, /*exact_names=*/destroys);
     absl::Status allowed = filter.Apply(*request);
     if (allowed.ok()) allowed = CheckNeeds(method, filter);
 
@@ -167,7 +173,7 @@ class RelayingGateway final : public Gateway {
     entry.set_credential(identity.credential);
     entry.set_repository(filter.repository());
     if (method.policy.needs == Needs::kWrite && allowed.ok() && filter.repository().empty()) {
-      entry.set_repository(directory.DefaultFor(filter.rights()));
+      entry.set_repository(directory.OnlyReadable(filter.rights()));
     }
     const std::string_view request_id = call.Metadata(rpc::kRequestIdKey);
     if (rpc::IsRequestId(request_id)) entry.set_request_id(request_id);

@@ -109,7 +109,7 @@ std::vector<PublicMethod> PublicMethods() {
       Offer<v1::FindMentionsRequest>(kKnowledge),
       Offer<v1::ListKnowledgeRequest>(kKnowledge),
       Offer<v1::GetKnowledgeStatsRequest>(kKnowledge),
-      Offer<v1::ExportKnowledgeRequest>(kKnowledge),
+      Offer<v1::ExportKnowledgeRequest>(kKnowledge, {kAdmin}),
       Offer<v1::ImportKnowledgeRequest>(kKnowledge, {kWrite, kAlways}),
       Offer<v1::RememberRequest>(kKnowledge, {kWrite, kAlways, {}, {"items.id"}}),
       Offer<v1::AddDocumentRequest>(kKnowledge, {kWrite, kAlways, {}, {"items.id"}}),

@@ -115,9 +115,9 @@ absl::Status RequestFilter::ApplyToContext(v1::RequestContext& context) {
   *context.mutable_rights() = rights_;
   const std::string& name = context.repository();
   if (name.empty() || directory_ == nullptr) return absl::OkStatus();
-  std::string id = directory_->IdOf(name);
-  if (repository_.empty()) repository_ = id;
-  if (!directory_->MayRead(rights_, name)) {
+  std::string id = directory_->ReadableId(rights_, name, exact_names_);
+  if (repository_.empty()) repository_ = id.empty() ? directory_->IdOf(name) : id;
+  if (id.empty()) {
     return absl::NotFoundError(
         absl::StrCat("there is no repository ", Quoted(name), " that you may read"));
   }

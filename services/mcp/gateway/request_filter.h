@@ -24,8 +24,8 @@ std::string_view RepositoryNamedIn(const google::protobuf::Message& request);
 class RequestFilter {
  public:
   // `directory` is not owned. Without one the caller is the local owner, whose ids and paths pass.
-  RequestFilter(v1::Rights rights, const Directory* directory)
-      : rights_(std::move(rights)), directory_(directory) {}
+  RequestFilter(v1::Rights rights, const Directory* directory, bool exact_names = true)
+      : rights_(std::move(rights)), directory_(directory), exact_names_(exact_names) {}
 
   // Gives each RequestContext, however deep and whether or not it was sent, the caller's rights and
   // the repository's id. NOT_FOUND unless the caller may read that; INVALID_ARGUMENT for a second
@@ -41,6 +41,7 @@ class RequestFilter {
 
   const v1::Rights rights_;
   const Directory* directory_;
+  const bool exact_names_;
   std::string repository_;
 };
 
