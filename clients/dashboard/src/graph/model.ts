@@ -1,0 +1,57 @@
+// What a view hands over to be drawn.
+
+export interface Vertex {
+  id: string;
+  label: string;
+  /** A quieter second line. */
+  hint?: string;
+  /** Picks the colour: a kind in small letters, "test", or a kind of change. */
+  tone: string;
+  /** What a screen reader and the tooltip say. */
+  description: string;
+  /** With a size it is a bubble whose area shows that. Without, it is a card. */
+  size?: number;
+  /** Its column, or its place in a chain. */
+  step?: number;
+  /** It is only there to show what the others are linked to. */
+  isOutside?: boolean;
+  isFocus?: boolean;
+}
+
+export interface Arc {
+  from: string;
+  to: string;
+  weight: number;
+  description: string;
+  /** Written beside it. */
+  label?: string;
+  tone?: string;
+  isDashed?: boolean;
+  /** It has no arrowhead. */
+  isPlain?: boolean;
+  /** Drawn only while one of its ends is pointed at or selected, and ignored by the layout. */
+  isQuiet?: boolean;
+}
+
+export interface Diagram {
+  layout: "cloud" | "columns" | "chain";
+  vertices: Vertex[];
+  arcs: Arc[];
+}
+
+/** Leaves loud only each vertex's heaviest arcs: two that leave it, and one that enters it. */
+export function withStrongestArcs(diagram: Diagram): Diagram {
+  if (diagram.arcs.length <= Math.max(12, diagram.vertices.length * 1.5)) return diagram;
+  const leaving = new Map<string, number>();
+  const entered = new Set<string>();
+  const arcs = diagram.arcs
+    .toSorted((a, b) => b.weight - a.weight)
+    .map((arc) => {
+      const rank = leaving.get(arc.from) ?? 0;
+      const isQuiet = rank >= 2 && entered.has(arc.to);
+      leaving.set(arc.from, rank + 1);
+      entered.add(arc.to);
+      return { ...arc, isQuiet };
+    });
+  return { ...diagram, arcs };
+}
