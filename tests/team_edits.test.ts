@@ -1,8 +1,10 @@
 // Private edits: a clone asks a team server, and gets the answers that a local index would give.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import test, { after } from "node:test";
+import { GrpcClient } from "./access/grpc.ts";
 import { pathsOf, type Selection } from "./affected/selection.ts";
 import { Agent } from "./support/agent.ts";
 import { binary, type Sandbox } from "./support/sandbox.ts";
@@ -126,6 +128,35 @@ test("nobody else sees a layer: not by cursor, mark, note or count", async (t) =
   assert.equal((await stats()).snapshots, snapshots);
 });
 
+test("the server checks a layer's paths, hashes its texts, and lends none of them to another", async (t) => {
+  const as = (token: string) => ({ authorization: `Bearer ${token}` });
+  const grpc = await GrpcClient.connect(server.grpcAddress, as(reader));
+  t.after(() => grpc.close());
+  const layer = { context: { repository: "acme/shop" }, base: origin.git(["rev-parse", "HEAD"]) };
+  const put = (token: string, ...files: Record<string, string | boolean>[]) =>
+    grpc.call("OverlayService.PutLayer", { ...layer, files }, as(token));
+  const source = "def plan(): pass\n";
+  const text = Buffer.from(source).toString("base64");
+  const textId = createHash("sha1").update(`blob ${source.length}\0${source}`).digest("base64");
+
+  const sent = await put(writer, { path: "plan.py", text });
+  assert.deepEqual((await put(writer, { path: "plan.py", textId })).messages, sent.messages);
+  assert.deepEqual((await put(reader, { path: "plan.py", textId })).messages[0].missing, ["plan.py"]);
+  assert.notEqual((await put(reader, { path: "plan.py", text })).messages[0].snapshot, sent.messages[0].snapshot);
+  for (const bad of ["", "/etc/passwd", "../up.py", "a//b.py", "a/./b.py", "nul\0.py", "x".repeat(5000)]) {
+    assert.equal((await put(reader, { path: bad, text })).code, "INVALID_ARGUMENT", bad);
+  }
+  assert.equal((await put(reader, { path: "a.py", text }, { path: "a.py", removed: true })).code, "INVALID_ARGUMENT");
+  assert.equal((await put(reader, { path: "a.py", textId: "AAAA" })).code, "INVALID_ARGUMENT");
+  assert.equal((await put(reader, { path: "cart.py/inside.py", text }, { path: ".git/config", text })).code, "OK");
+
+  const archives: [number, string, string][] = [[1, text, "INVALID_ARGUMENT"], [99, "", "FAILED_PRECONDITION"]];
+  for (const [format, data, code] of archives) {
+    const request = { context: layer.context, archive: { format, data } };
+    assert.equal((await grpc.call("KnowledgeService.ImportKnowledge", request, as(writer))).code, code);
+  }
+});
+
 test("a layer outlives a restart, and is sent again to a server that has lost it", async (t) => {
   const own = await TeamServer.start();
   t.after(() => own.stop());
@@ -202,6 +233,13 @@ test("the documented CI jobs test a commit that was never pushed, from a clone o
     assert.equal(code, 0, stdout + stderr);
     assert.deepEqual(stdout.match(/^PASSED .*/gm), ["PASSED tests/test_cart.py::test_total"]);
   }
+  // Neither its commit nor that one's parent is on the server, so the default branch stands in.
+  box.git(["commit", "--allow-empty", "-m", "Far ahead"]);
+  const far = path.join(box.root, "far");
+  box.git(["clone", "--depth=1", `file://${box.project}`, far]);
+  box.git(["-C", far, "remote", "set-url", "origin", origin.url]);
+  assert.deepEqual(await affected(box, "-C", far, "--base", "origin/main"), ["tests/test_cart.py"]);
+
   const [, call] = /```sh\n(.*?)```/s.exec(jobs) ?? [];
   const direct = call.replace("codelore.example.com:443", `-plaintext ${server.grpcAddress}`);
   const { stdout, stderr } = await box.runProgram("bash", ["-c", `BASE=${forkPoint} HEAD=main\n${direct}`]);

@@ -114,6 +114,7 @@ test("a repository's knowledge stays in it, the team's is everywhere, and the au
   assert.deepEqual([shared.text, rest], ["All prices are kept in cents.", []]);
   assert.match(await other.ask("relations", "total_3"), /team-wide.*kept in cents/s);
   assert.match(await other.ask("explore", "prices in cents"), /kept in cents/);
+  assert.equal((await recall(other, shared.id))[0].text, shared.text);
   await other.assertFails(["knowledge", "store", "--team", "No."], 1, /write access/);
   await box.ask("knowledge", "retract", shared.id);
   assert.deepEqual(await recall(other, "prices"), []);
@@ -129,28 +130,35 @@ test("push moves knowledge with its history, once, and leaves the server's past 
   await local("retract", await store("the ledger is a spreadsheet", "--source", "push"));
   const ended = await store("the ledger closes at noon", "--source", "push");
   const disputed = await store("the ledger is audited yearly", "--source", "push");
+  for (const step of ["Export", "Reconcile"]) {
+    box.write({ "closing.md": `# Closing\n\nWe use Postgres.\n\n## Steps\n\n${step} the books.\n` });
+    await local("add", "closing.md", "--source", "push-guide");
+  }
+  const twins = [await store("Node.js", "--type", "Tool", "--source", "push"), await store("V8 host", "--type", "Tool", "--source", "push")];
+  await local("resolve", "--merge", ...twins);
   const history = ["--source", "push", "--timeline", "--limit", "100"];
   const essence = (items: Item[]) =>
     items.map((item) => [item.id, item.validFrom, item.validTo, item.ending, item.supersededBy,
       item.originKnownFrom ?? item.knownFrom, item.originKnownTo ?? item.knownTo].join()).sort();
   const atHome = async () => essence(await recall(box, ...history, "--server", ""));
-  const push = () => box.json<{ items: number; added: number; updated: number }>("knowledge", "push");
+  const push = () => box.json<{ items: number; added: number; updated: number; merges: number }>("knowledge", "push");
 
   const before = new Date().toISOString();
   const first = await push();
-  assert.equal(first.added, first.items);
+  assert.deepEqual([first.added, first.merges], [first.items, 1]);
+  const nothingNew = { ...first, added: 0, merges: 0 };
   assert.deepEqual(essence(await recall(box, ...history)), await atHome());
   assert.deepEqual(await recall(box, ...history, "--known-at", before), []);
   assert.match(await box.ask("knowledge", "recall", "Ledger", "--at", "2024-06-01"), /OWNED_BY.*Finance.*by writer/);
-  assert.deepEqual(await push(), { ...first, added: 0 });
+  assert.deepEqual(await push(), nothingNew);
 
   await local("retract", ended, "--valid-to", new Date().toISOString());
-  assert.deepEqual(await push(), { ...first, added: 0, updated: 1 });
+  assert.deepEqual(await push(), { ...nothingNew, updated: 1 });
   assert.deepEqual(essence(await recall(box, ...history)), await atHome());
 
   await box.ask("knowledge", "retract", disputed);
   await server.ask("knowledge", "erase", ended, "--repo", "acme/billing");
-  assert.deepEqual(await push(), { ...first, added: 0 });
+  assert.deepEqual(await push(), nothingNew);
   assert.deepEqual(await recall(box, "--text-contains", "the ledger"), []);
   await box.assertFails(["knowledge", "push", ...locally], 2, /needs --server/);
   box.env.CODELORE_TOKEN = reader;
