@@ -103,7 +103,7 @@ absl::Status StartJobs(
     RETURN_IF_ERROR(AwaitJob(client, repository));
     if (repository.state() != v1::REPOSITORY_STATE_FAILING) continue;
     trouble.Update(absl::FailedPreconditionError(
-        absl::StrCat(repository.name(), ": ", repository.error(), "; the server will try again")));
+        absl::StrCat("the server will try ", repository.name(), " again: ", repository.error())));
   }
   RETURN_IF_ERROR(Show(invocation, list));
   return trouble;
@@ -120,12 +120,16 @@ absl::Status Add(Client& client, const Invocation& invocation, const Words& urls
   for (const std::string& pattern : ValuesOf(invocation, "branch")) {
     request.add_branch_patterns(pattern);
   }
-  return StartJobs(client, invocation, urls,
-                   [&](const auto& url) -> absl::StatusOr<v1::Repository> {
-                     request.set_url(url);
-                     ASSIGN_OR_RETURN(const auto added, Ask(client, &Stub::AddRepository, request));
-                     return added.repository();
-                   });
+  return StartJobs(
+      client, invocation, urls, [&](const auto& url) -> absl::StatusOr<v1::Repository> {
+        request.set_url(url);
+        ASSIGN_OR_RETURN(const auto added, Ask(client, &Stub::AddRepository, request));
+        if (!added.created()) {
+          Complain(absl::StrCat("the server had ", added.repository().name(),
+                                " already; its URL, patterns and credential are replaced"));
+        }
+        return added.repository();
+      });
 }
 
 absl::Status Sync(Client& client, const Invocation& invocation, const Words& names) {

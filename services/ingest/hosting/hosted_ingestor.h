@@ -15,8 +15,8 @@
 
 namespace codelore::ingest {
 
-// Thread-safe. A question about an indexed branch costs a call or two to the graph service. It
-// needs no mirror, and gets the branch's last indexed commit while a later one is being indexed.
+// Thread-safe. A question about an indexed branch costs at most one call to the graph service.
+// It needs no mirror, and gets the branch's last indexed commit while a later one is being indexed.
 class HostedIngestor {
  public:
   using Announce = std::function<void(const std::string& id)>;

@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t kMostRememberedCommits = 10'000;
 constexpr size_t kMostWaitingCommits = 64;
+// A pin lasts an hour, unless the graph service restarts.
+constexpr absl::Duration kTrustInPin = absl::Seconds(1);
 // Between the fetches that questions cause.
 constexpr absl::Duration kPauseAfterFetch = absl::Seconds(1);
 constexpr absl::Duration kPauseAfterFailure = absl::Seconds(15);
@@ -91,7 +93,8 @@ std::string HostedRepository::KnownSnapshot(const std::string& commit) {
   {
     const absl::MutexLock lock(mutex_);
     if (const auto found = snapshots_.find(commit); found != snapshots_.end()) {
-      snapshot = found->second;
+      snapshot = found->second.snapshot;
+      if (absl::Now() < found->second.pinned + kTrustInPin) return snapshot;
     }
   }
   if (snapshot.empty()) {
@@ -99,9 +102,10 @@ std::string HostedRepository::KnownSnapshot(const std::string& commit) {
     const auto tip = std::ranges::find(last.branches(), commit, &SyncRecord::Branch::commit);
     if (last.indexer() != IndexerVersion() || tip == last.branches().end()) return "";
     snapshot = tip->snapshot();
-    Remember(commit, snapshot);
   }
-  return indexer_.store().PinSnapshot(snapshot).value_or(false) ? snapshot : "";
+  if (!indexer_.store().PinSnapshot(snapshot).value_or(false)) return "";
+  Remember(commit, snapshot);
+  return snapshot;
 }
 
 absl::StatusOr<std::string> HostedRepository::SnapshotOf(const std::string& commit,
@@ -142,7 +146,7 @@ absl::StatusOr<std::string> HostedRepository::IndexBranch(const GitRepository& g
 void HostedRepository::Remember(const std::string& commit, const std::string& snapshot) {
   const absl::MutexLock lock(mutex_);
   if (snapshots_.size() >= kMostRememberedCommits) snapshots_.clear();
-  snapshots_[commit] = snapshot;
+  snapshots_[commit] = {snapshot, absl::Now()};
 }
 
 void HostedRepository::Cancel() {
@@ -152,12 +156,13 @@ void HostedRepository::Cancel() {
 
 // Somebody waits for what a question asks for, so it goes before jobs.
 HostedRepositories::HostedRepositories(const GitProgram& git, const HostingOptions& options,
-                                       Tables tables, SnapshotStore store)
+                                       Tables tables, SnapshotStore store, RefCache::Owns owns)
     : git_(git),
       folder_(options.folder),
       niceness_(options.index_niceness / 2),
       tables_(std::move(tables)),
-      store_(std::move(store)) {}
+      store_(std::move(store)),
+      present_refs_(store_, std::move(owns)) {}
 
 absl::StatusOr<std::shared_ptr<HostedRepository>> HostedRepositories::Open(const std::string& id) {
   const absl::MutexLock lock(mutex_);
@@ -180,6 +185,7 @@ std::shared_ptr<HostedRepository> HostedRepositories::IfOpen(const std::string& 
 absl::Status HostedRepositories::Discard(const std::string& id, const StillWanted& alive) {
   ASSIGN_OR_RETURN(const auto repository, Open(id));
   repository->Cancel();
+  present_refs_.Forget(id);
   absl::Status status;
   while (status.ok() && repository->Busy()) {
     absl::SleepFor(absl::Milliseconds(10));

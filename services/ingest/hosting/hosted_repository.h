@@ -13,6 +13,7 @@
 #include "absl/time/time.h"
 #include "services/ingest/hosting/directory.h"
 #include "services/ingest/hosting/mirror.h"
+#include "services/ingest/hosting/ref_cache.h"
 #include "services/ingest/indexing/commit_indexer.h"
 #include "services/ingest/indexing/waiter.h"
 
@@ -57,6 +58,12 @@ class HostedRepository {
   void Cancel();
 
  private:
+  struct Known {
+    std::string snapshot;
+    absl::Time pinned;
+  };
+
+  // For a snapshot that has just been stored or pinned.
   void Remember(const std::string& commit, const std::string& snapshot);
 
   const std::string id_;
@@ -69,7 +76,7 @@ class HostedRepository {
   std::atomic<int64_t> last_indexed_ = 0;
 
   absl::Mutex mutex_;
-  absl::flat_hash_map<std::string, std::string> snapshots_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, Known> snapshots_ ABSL_GUARDED_BY(mutex_);
   // Of the last fetch that a question asked for.
   absl::Time fetch_ended_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   absl::Status fetch_status_ ABSL_GUARDED_BY(mutex_);
@@ -87,9 +94,10 @@ class HostedRepositories {
  public:
   // `git` must outlive this.
   HostedRepositories(const GitProgram& git, const HostingOptions& options, Tables tables,
-                     SnapshotStore store);
+                     SnapshotStore store, RefCache::Owns owns);
 
   const GitProgram& git() const { return git_; }
+  RefCache& present_refs() { return present_refs_; }
   // These two need nothing to be open.
   SnapshotStore StoreOf(const std::string& id) const { return store_.For(id); }
   CheckoutRefs RefsOf(const std::string& id) const { return CheckoutRefs::OfMirror(StoreOf(id)); }
@@ -123,6 +131,7 @@ class HostedRepositories {
   const int niceness_;
   const Tables tables_;
   const SnapshotStore store_;
+  RefCache present_refs_;
   absl::Mutex mutex_;
   bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
   absl::flat_hash_map<std::string, Entry> open_ ABSL_GUARDED_BY(mutex_);

@@ -1,5 +1,6 @@
 #include "services/ingest/hosting/hosting.h"
 
+#include <functional>
 #include <system_error>
 #include <utility>
 
@@ -55,7 +56,8 @@ class Assembly final : public Hosting {
       : git_(std::move(policy), options.origins.credentials_folder),
         tables_(graph),
         directory_(tables_),
-        repositories_(git_, options, tables_, SnapshotStore(graph)),
+        repositories_(git_, options, tables_, SnapshotStore(graph),
+                      std::bind_front(&JobFeed::Owns, feed.get())),
         worker_(repositories_, tables_, FreeThrough(graph), options.index_workers),
         scheduler_(worker_, repositories_, directory_, tables_, std::move(feed), options),
         ingestor_(repositories_, directory_, tables_, Announcer(), options.index_niceness),

@@ -24,18 +24,17 @@ v1::IndexProgress ProgressOf(const v1::Repository& repository) {
   return progress;
 }
 
-absl::StatusOr<v1::RefState> ResolveDefaultBranch(const HostedRepositories& repositories,
+absl::StatusOr<v1::RefState> ResolveDefaultBranch(HostedRepositories& repositories,
                                                   const Tables& tables,
                                                   const RepositoryRecord& record, Waiter& waiter) {
-  const SnapshotStore store = repositories.StoreOf(record.id());
   const std::string ref = repositories.RefsOf(record.id()).worktree();
-  absl::StatusOr<v1::RefState> state = store.ReadRef(ref);
+  absl::StatusOr<v1::RefState> state = repositories.present_refs().Read(record.id(), ref);
   while (HasNoState(state.status())) {
     ASSIGN_OR_RETURN(const v1::Repository report, Report(tables, record));
     const bool is_coming = report.state() == v1::REPOSITORY_STATE_QUEUED ||
                            report.state() == v1::REPOSITORY_STATE_INDEXING;
     if (is_coming) RETURN_IF_ERROR(waiter.Pause(ProgressOf(report)));
-    state = store.ReadRef(ref);
+    state = repositories.present_refs().Read(record.id(), ref);
     if (is_coming || !HasNoState(state.status())) continue;
     return absl::FailedPreconditionError(
         absl::StrCat(record.name(), " is not indexed: ",
@@ -44,8 +43,8 @@ absl::StatusOr<v1::RefState> ResolveDefaultBranch(const HostedRepositories& repo
   return state;
 }
 
-MirrorView::MirrorView(const HostedRepositories& repositories, const Tables& tables,
-                       RecordPointer record, std::shared_ptr<HostedRepository> open, Waiter& waiter)
+MirrorView::MirrorView(HostedRepositories& repositories, const Tables& tables, RecordPointer record,
+                       std::shared_ptr<HostedRepository> open, Waiter& waiter)
     : repositories_(repositories),
       tables_(tables),
       record_(std::move(record)),
@@ -81,7 +80,8 @@ absl::StatusOr<v1::RefState> MirrorView::FindWithoutGit(const std::string& rev) 
     state.set_revision(RevisionLabel(state.commit(), state.commit()));
     if (!state.snapshot().empty()) return state;
   }
-  absl::StatusOr<v1::RefState> state = indexer().store().ReadRef(refs().branch(rev));
+  absl::StatusOr<v1::RefState> state =
+      repositories_.present_refs().Read(record_->id(), refs().branch(rev));
   return HasNoState(state.status()) ? absl::NotFoundError("no such branch is indexed") : state;
 }
 

@@ -17,14 +17,14 @@ v1::IndexProgress ProgressOf(const v1::Repository& repository);
 
 // The default branch as last indexed. Before its first index this waits for that. It is apart from
 // MirrorView because it needs nothing to be open.
-absl::StatusOr<v1::RefState> ResolveDefaultBranch(const HostedRepositories& repositories,
+absl::StatusOr<v1::RefState> ResolveDefaultBranch(HostedRepositories& repositories,
                                                   const Tables& tables,
                                                   const RepositoryRecord& record, Waiter& waiter);
 
 class MirrorView final : public CloneView {
  public:
   // The references must outlive this. `open` is that of `record`.
-  MirrorView(const HostedRepositories& repositories, const Tables& tables, RecordPointer record,
+  MirrorView(HostedRepositories& repositories, const Tables& tables, RecordPointer record,
              std::shared_ptr<HostedRepository> open, Waiter& waiter);
 
   // For a checked request. What the mirror lacks is first looked for at the origin.
@@ -45,7 +45,7 @@ class MirrorView final : public CloneView {
   absl::StatusOr<v1::RefState> FindWithoutGit(const std::string& rev);
   bool MirrorLacks(const std::string& rev);
 
-  const HostedRepositories& repositories_;
+  HostedRepositories& repositories_;
   const Tables& tables_;
   const RecordPointer record_;
   const std::shared_ptr<HostedRepository> open_;

@@ -101,7 +101,7 @@ class RepositoryService final : public v1::RepositoryService::Service {
 
   grpc::Status ReceiveWebhook(grpc::ServerContext*, const v1::ReceiveWebhookRequest* request,
                               v1::ReceiveWebhookResponse* response) override {
-    const grpc::Status status = rpc::Reply(Receive(*request), response);
+    grpc::Status status = rpc::Reply(Receive(*request), response);
     WebhooksThatWere(!status.ok() ? "refused" : response->queued() ? "queued" : "ignored").Add();
     return status;
   }

@@ -177,7 +177,9 @@ class Run {
       if_valid_from[move.ref()] = read_[move.ref()].valid_from();
     }
     outcome_.has_changed = true;
-    return store_.MoveRefs(moves, if_valid_from);
+    absl::Status status = store_.MoveRefs(moves, if_valid_from);
+    request_.after_moving_refs();
+    return status;
   }
 
   void ReadConfig() {

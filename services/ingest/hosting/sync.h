@@ -23,6 +23,7 @@ struct SyncRequest {
   bool full = false;
   // Called before each branch is indexed. It may wait for a turn, and a failure ends the run.
   std::function<absl::Status(const std::string& branch)> before_indexing;
+  std::function<void()> after_moving_refs;
 };
 
 absl::StatusOr<SyncOutcome> Sync(HostedRepository& repository, const Tables& tables,

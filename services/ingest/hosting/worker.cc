@@ -130,7 +130,9 @@ absl::StatusOr<SyncOutcome> Worker::Index(const RepositoryRecord& record, bool f
     held = &turns;
     return absl::OkStatus();
   };
-  return Sync(*repository, tables_, {record, full, before_indexing}, task.progress());
+  const auto after_moving_refs = [&] { repositories_.present_refs().Forget(record.id()); };
+  return Sync(*repository, tables_, {record, full, before_indexing, after_moving_refs},
+              task.progress());
 }
 
 absl::Status Worker::Remove(const RepositoryRecord& record, Task& task) {
