@@ -145,7 +145,7 @@ describe("the Kafka journal", () => {
     t.after(resume);
     assert.deepEqual(await valuesOf(cluster.door, "shop", "outage"), ["before"]);
     await assertHasShop(cluster);
-    const refusal = await cluster.door.call("KnowledgeService.Remember", setting("shop", "outage", "during"), {
+    const refusal = await cluster.door.call("KnowledgeService.Remember", setting("shop", "refused", "yes"), {
       "grpc-timeout": "1S",
     });
     assert.match(refusal.code, /UNAVAILABLE|DEADLINE_EXCEEDED|CANCELLED/);

@@ -12,6 +12,10 @@ import { Network } from "./network.ts";
 import { printTable } from "./table.ts";
 import { versionOfCode, Workload } from "./workload.ts";
 
+// Each child is killed when this process exits.
+process.setMaxListeners(0);
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
 const milliseconds = 1000 * Number(process.argv[2]);
 const root = fs.mkdtempSync(path.join(tmpdir(), "codelore-faults-"));
 const network = new Network();

@@ -13,6 +13,10 @@ namespace codelore::cluster {
 namespace {
 
 constexpr absl::Duration kPoll = absl::Milliseconds(250);
+// For the broker to say where the log ends. Nobody waits for the probe that follows a failure, so a
+// broker that is only slow passes it.
+constexpr absl::Duration kPatienceOfCaller = absl::Seconds(1);
+constexpr absl::Duration kPatienceOfProbe = absl::Seconds(3);
 // For a message to be acknowledged, and again for it to be applied.
 constexpr absl::Duration kPatience = absl::Seconds(10);
 // More is allowed for a large entry.
@@ -92,8 +96,8 @@ absl::Status KafkaJournal::Tick(storage::Micros at_least) {
 
 absl::StatusOr<storage::Receipt> KafkaJournal::Send(const stored::LogEntry& entry,
                                                     storage::Micros at_least) {
+  RETURN_IF_ERROR(end_.LastingFailure());
   const Standing before = standing();
-  RETURN_IF_ERROR(before.end.status());
   if (!before.stopped.ok()) return absl::UnavailableError(before.stopped.message());
   const absl::Time began = absl::Now();
   ASSIGN_OR_RETURN(const std::vector<std::string> values,
@@ -125,7 +129,7 @@ absl::StatusOr<storage::Receipt> KafkaJournal::Send(const stored::LogEntry& entr
 
 KafkaJournal::Standing KafkaJournal::CatchUp(absl::Duration patience) {
   absl::StatusOr<uint64_t> end = end_.Last();
-  if (end.ok()) end = end_.Ask();
+  if (end.ok()) end = end_.Ask(kPatienceOfCaller);
   const absl::MutexLock lock(mutex_);
   const auto is_over = [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
     return !end.ok() || applied_.position >= *end || !stopped_.ok();
@@ -160,7 +164,8 @@ void KafkaJournal::Follow() {
       Report(status, message->offset);
       status.ok() ? message.reset() : absl::SleepFor(kPoll);
     }
-    if (end_.IsStale()) end_.Ask().IgnoreError();
+    if (end_.IsStale())
+      end_.Ask(end_.Last().ok() ? kPatienceOfCaller : kPatienceOfProbe).IgnoreError();
     if (absl::Now() - published < absl::Seconds(1)) continue;
     PublishMetrics();
     published = absl::Now();

@@ -5,13 +5,12 @@
 namespace codelore::cluster {
 namespace {
 
-constexpr absl::Duration kPatience = absl::Seconds(1);
 constexpr absl::Duration kLife = absl::Seconds(5);
 constexpr absl::Duration kLifeOfFailure = absl::Milliseconds(300);
 
 }  // namespace
 
-absl::StatusOr<uint64_t> LogEnd::Ask() {
+absl::StatusOr<uint64_t> LogEnd::Ask(absl::Duration patience) {
   {
     const absl::MutexLock lock(mutex_);
     // A question that is under way may have been answered before this call began.
@@ -23,10 +22,11 @@ absl::StatusOr<uint64_t> LogEnd::Ask() {
     if (answered_ >= needed) return last_;
     ++begun_;
   }
-  const auto extent = log_.kafka->admin->ExtentOf(log_.topic, partition_, kPatience);
+  const auto extent = log_.kafka->admin->ExtentOf(log_.topic, partition_, patience);
   const absl::MutexLock lock(mutex_);
   ++answered_;
   answered_at_ = absl::Now();
+  failures_ = extent.ok() ? 0 : failures_ + 1;
   if (!extent.ok()) return last_ = absl::UnavailableError(extent.status().message());
   return last_ = extent->end;
 }
@@ -34,6 +34,11 @@ absl::StatusOr<uint64_t> LogEnd::Ask() {
 absl::StatusOr<uint64_t> LogEnd::Last() const {
   const absl::MutexLock lock(mutex_);
   return last_;
+}
+
+absl::Status LogEnd::LastingFailure() const {
+  const absl::MutexLock lock(mutex_);
+  return failures_ > 1 ? last_.status() : absl::OkStatus();
 }
 
 bool LogEnd::IsStale() const {

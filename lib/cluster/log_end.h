@@ -17,12 +17,13 @@ class LogEnd {
  public:
   LogEnd(const Log* log, int partition) : log_(*log), partition_(partition) {}
 
-  // A position after every write that was acknowledged before the call. It waits about a second for
-  // the broker.
-  absl::StatusOr<uint64_t> Ask();
+  // A position after every write that was acknowledged before the call.
+  absl::StatusOr<uint64_t> Ask(absl::Duration patience);
   // The last result of Ask.
   absl::StatusOr<uint64_t> Last() const;
-  // Whether that is old enough for another Ask, which is sooner if it failed.
+  // Its failure, if the one before failed too. One alone may be a slow moment of the broker.
+  absl::Status LastingFailure() const;
+  // Whether the last result is old enough for another Ask, which is sooner if it failed.
   bool IsStale() const;
 
  private:
@@ -32,6 +33,7 @@ class LogEnd {
   uint64_t begun_ ABSL_GUARDED_BY(mutex_) = 0;
   uint64_t answered_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::StatusOr<uint64_t> last_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t failures_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Time answered_at_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };
 

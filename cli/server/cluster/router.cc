@@ -26,7 +26,9 @@ using Prospect = Member::Prospect;
 
 // Longer than Kafka takes to replace a broker that has died.
 constexpr absl::Duration kPatience = absl::Seconds(30);
-constexpr absl::Duration kPause = absl::Milliseconds(100);
+// Pauses double, so that an overloaded cluster is not asked ever more.
+constexpr absl::Duration kFirstPause = absl::Milliseconds(50);
+constexpr absl::Duration kLongestPause = absl::Seconds(1);
 // A longer client stream cannot move to another replica.
 constexpr size_t kReplayBytes = 8 << 20;
 
@@ -77,6 +79,7 @@ class Delivery {
         return status;
       }
     }
+    absl::Duration pause = kFirstPause;
     for (const absl::Time end = absl::Now() + kPatience; absl::Now() < end;) {
       RETURN_IF_ERROR(call_.scope().CheckAlive());
       Member* const member = Choose();
@@ -92,7 +95,7 @@ class Delivery {
           continue;
         }
       }
-      absl::SleepFor(kPause);
+      absl::SleepFor(std::exchange(pause, std::min(2 * pause, kLongestPause)));
     }
     return Failure();
   }
