@@ -253,7 +253,7 @@ test("the server and its token come from flags, variables or the user's config, 
   delete box.env.CODELORE_SERVER;
   delete box.env.CODELORE_TOKEN;
   const table = `[server]\nurl = "${server.url}/"\ntoken_file = "~/token"\n`;
-  box.write({ token: `${reader}\n` }, box.root);
+  box.write({ token: Buffer.from(`\ufeff${reader}\r\n`, "utf16le") }, box.root);
   box.write({ ".codelore.toml": table });
   assert.match(await box.ask("status", "--no-daemon"), /data folder/);
   await box.assertFails(["status", "--server", server.url], 1, /needs a token/);

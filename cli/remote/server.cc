@@ -14,6 +14,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "cli/remote/address.h"
+#include "lib/encoding/decode.h"
 #include "lib/settings/config_file.h"
 #include "lib/status/macros.h"
 
@@ -74,6 +75,7 @@ absl::StatusOr<std::string> ReadToken(const std::string& path) {
   if (!file) return absl::ErrnoToStatus(errno, "cannot read the token file " + path);
   std::string token(kLongestToken + 1, '\0');
   token.resize(file.read(token.data(), std::ssize(token)).gcount());
+  token = DecodeText(token).value_or(token);
   if (absl::StripAsciiWhitespace(token).empty()) {
     return absl::FailedPreconditionError(absl::StrCat("the token file ", path, " is empty"));
   }
