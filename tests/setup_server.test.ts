@@ -113,12 +113,12 @@ test("an entry with keys of the user's is not written anew", async (t) => {
   const box = clone(t);
   await box.ask("setup", "claude");
   const edited = read(box, ".mcp.json").replace('"type"', '"timeout": 5, "type"');
-  box.write({ ".mcp.json": edited });
+  box.write({ ".mcp.json": edited, token: "a-secret" });
   assert.match(await box.ask("setup", "claude", "--server", server.url, "--http"), /kept \.mcp\.json/);
   assert.equal(read(box, ".mcp.json"), edited);
-  await box.ask("setup", "claude", "--server", server.url, "--token-file", "README");
+  await box.ask("setup", "claude", "--server", server.url, "--token-file", "token");
   assert.equal(entryIn(box, ".mcp.json").timeout, 5);
-  assert.deepEqual(entryIn(box, ".mcp.json").args.slice(-2), ["--token-file", path.join(box.project, "README")]);
+  assert.deepEqual(entryIn(box, ".mcp.json").args.slice(-2), ["--token-file", path.join(box.project, "token")]);
 });
 
 test("what no config should hold is refused", async (t) => {

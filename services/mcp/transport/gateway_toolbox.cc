@@ -1,6 +1,7 @@
 #include "services/mcp/transport/gateway_toolbox.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "lib/encoding/utf8.h"
 #include "nlohmann/json.hpp"
 #include "proto/v1/mcp.pb.h"
@@ -14,6 +15,8 @@ namespace {
 
 // Long enough for a revision that is indexed to be found.
 constexpr int kGlanceMs = 200;
+// The reply cannot be sent meanwhile.
+constexpr absl::Duration kLongestGlance = absl::Milliseconds(500);
 
 }  // namespace
 
@@ -60,8 +63,9 @@ std::string GatewayToolbox::DescribeWait(const mcp::Json& arguments) const {
     request.mutable_context()->set_repository(*repo);
   }
   v1::ResolveResponse response;
-  const absl::Status status =
-      Caller(site_, request_).Call("IngestService.Resolve", request, response);
+  const Caller caller(site_, request_,
+                      [until = absl::Now() + kLongestGlance] { return absl::Now() > until; });
+  const absl::Status status = caller.Call("IngestService.Resolve", request, response);
   if (!status.ok() || !response.snapshot().empty()) return "working";
   return absl::StrCat("indexing: ", mcp::DescribeProgress(response.progress()));
 }
