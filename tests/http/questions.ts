@@ -33,6 +33,8 @@ export async function askAboutCode(api: DescribedApi, where: Input): Promise<voi
     hits.map(({ name, kind, filePath }) => [name, kind, filePath]),
     [["apply_discount", "Function", "shop/prices.py"]],
   );
+  const { corrections } = await ask("findSymbols", { query: "chekout" });
+  assert.deepEqual(corrections, { chekout: "checkout" });
   assert.equal((await ask("searchText", { query: "100\\.0", mode: "regex" })).total, 1);
   assert.equal((await ask("searchText", { query: "100\\.0", mode: "regex", rev: "HEAD~1" })).total, 0);
   const answer = await api.send("getStats", { ...where, rev: "HEAD~1" });
