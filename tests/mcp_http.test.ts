@@ -94,10 +94,13 @@ for (const era of ["handshake", "stateless"]) {
 
 test("one agent's cancellation leaves another's call of the same id alone", async () => {
   const answer = post(request("tools/call", pages.call("kept")), { "mcp-session-id": "one" });
-  await until("the call to start", () => pages.waiting.has("kept"));
+  const doomed = post(request("tools/call", pages.call("doomed")), { "mcp-session-id": "two" });
+  await until("the calls to start", () => pages.waiting.has("kept") && pages.waiting.has("doomed"));
   const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } };
-  assert.equal((await post(cancel, { "mcp-session-id": "two" })).status, 202);
   assert.equal((await post(cancel)).status, 202);
+  assert.equal((await post(cancel, { "mcp-session-id": "two" })).status, 202);
+  assert.equal((await doomed).body, ": cancelled\n\n");
+  await until("the download to end", () => !pages.waiting.has("doomed"));
   pages.release("kept");
   assert.match((await answer).body, /passage/);
 });

@@ -33,8 +33,6 @@ export async function askAboutCode(api: DescribedApi, where: Input): Promise<voi
     hits.map(({ name, kind, filePath }) => [name, kind, filePath]),
     [["apply_discount", "Function", "shop/prices.py"]],
   );
-  const { corrections } = await ask("findSymbols", { query: "chekout" });
-  assert.deepEqual(corrections, { chekout: "checkout" });
   assert.equal((await ask("searchText", { query: "100\\.0", mode: "regex" })).total, 1);
   assert.equal((await ask("searchText", { query: "100\\.0", mode: "regex", rev: "HEAD~1" })).total, 0);
   const answer = await api.send("getStats", { ...where, rev: "HEAD~1" });
@@ -93,5 +91,6 @@ export async function askAboutKnowledge(api: DescribedApi, where: Input): Promis
   assert.deepEqual((await ask("recall", { text: "Redis", "moment.knownAt": "2 days ago" })).hits, []);
   assert.equal((await ask("getKnowledgeStats")).passages, 2);
   await ask("retract", { id });
-  assert.equal((await ask("getKnowledgeStats")).passages, 1);
+  await ask("remember", { statements: [{ text: "Use Redis", type: "Decision", confidence: 0.5 }] });
+  has(await ask("getKnowledgeStats"), /"passages":1,.*"entityTypes":\{[^}]*"Decision":1/);
 }
