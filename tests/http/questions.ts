@@ -91,6 +91,6 @@ export async function askAboutKnowledge(api: DescribedApi, where: Input): Promis
   assert.deepEqual((await ask("recall", { text: "Redis", "moment.knownAt": "2 days ago" })).hits, []);
   assert.equal((await ask("getKnowledgeStats")).passages, 2);
   await ask("retract", { id });
-  await ask("remember", { statements: [{ text: "Use Redis", type: "Decision", confidence: 0.5 }] });
-  has(await ask("getKnowledgeStats"), /"passages":1,.*"entityTypes":\{[^}]*"Decision":1/);
+  await ask("remember", { statements: [{ text: "Round down", type: "Rule", confidence: 0.5 }] });
+  has(await ask("getKnowledgeStats"), /"passages":1,.*"entityTypes":\{[^}]*"Rule":1/);
 }
