@@ -134,6 +134,21 @@ test("a late job does not move a branch backwards", async (t) => {
   await untilState("app", /ready/i);
 });
 
+test("a job in which workers keep dying is put off like one that fails", async () => {
+  app.behaviour = "hang";
+  await announcePush(server, app);
+  await untilState("app", /indexing/i);
+  for (let deaths = 1; deaths <= 3; deaths++) {
+    await ingest.stop("SIGKILL");
+    const asked = app.requests;
+    await server.start("ingest");
+    await until("the job to begin again", () => app.requests > asked);
+  }
+  assert.match((await listed(server, "app"))?.error ?? "", /died 3 times/);
+  app.behaviour = "serve";
+  await untilState("app", /ready/i);
+});
+
 test("a worker with an empty disk answers, finishes the jobs of the last, and polls", async () => {
   const id = (await listed(server, "app"))?.id ?? "";
   const mirror = path.join(server.dataFolder("ingest"), "mirrors", `${id}.git`);

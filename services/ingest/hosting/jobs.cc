@@ -1,6 +1,7 @@
 #include "services/ingest/hosting/jobs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
@@ -123,6 +124,33 @@ absl::Status RequestJob(const Tables& tables, const std::string& id, bool full) 
     RETURN_IF_ERROR(Require(tables, id, changes).status());
     return AddRequest(tables, id, full, changes);
   });
+}
+
+absl::StatusOr<bool> BeginRun(const Tables& tables, const std::string& id) {
+  bool was_lost = false;
+  RETURN_IF_ERROR(tables.Write([&](Changes& changes) -> absl::Status {
+    ASSIGN_OR_RETURN(Row<JobRecord> job, tables.Get<JobRecord>(id));
+    ASSIGN_OR_RETURN(const Row<ProgressRecord> left, tables.Get<ProgressRecord>(id));
+    was_lost = job.exists() && left.exists();
+    // The usual job starts at once and is spared the write. If it is lost, it is no longer new.
+    const bool is_new = absl::Microseconds(NowMicros() - job.record.requested_at()) < kFirstPause;
+    if (!job.exists() || (is_new && !was_lost)) return absl::OkStatus();
+    changes.Require(id, job);
+    ProgressRecord progress;
+    progress.set_phase("fetching");
+    changes.Put(id, progress);
+    if (!was_lost) return absl::OkStatus();
+    job.record.set_lost_runs(job.record.lost_runs() + 1);
+    changes.Put(id, job.record);
+    return absl::OkStatus();
+  }));
+  return was_lost;
+}
+
+absl::Status AbandonRun(const Tables& tables, const std::string& id) {
+  Changes changes;
+  changes.Remove<ProgressRecord>(id);
+  return tables.WriteOnce(std::move(changes));
 }
 
 absl::Status EndRun(const Tables& tables, const std::string& id, const Row<JobRecord>& job,

@@ -27,6 +27,12 @@ absl::Status EndRemoval(const Tables& tables, const std::string& id);
 // Makes the job due at once. NOT_FOUND if the repository is gone.
 absl::Status RequestJob(const Tables& tables, const std::string& id, bool full = false);
 
+// Notes that a run begins, where that helps to notice its loss. Tells whether the last one was
+// lost.
+absl::StatusOr<bool> BeginRun(const Tables& tables, const std::string& id);
+// For a run that was stopped on purpose.
+absl::Status AbandonRun(const Tables& tables, const std::string& id);
+
 // What a run of a job learnt.
 struct SyncOutcome {
   SyncRecord sync;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "lib/logging/logging.h"
 #include "lib/metrics/metrics.h"
@@ -10,6 +11,10 @@
 
 namespace codelore::ingest {
 namespace {
+
+// From then on each loss counts as a failure, so that a repository which kills its worker does so
+// ever more seldom.
+constexpr uint32_t kMostLostRuns = 3;
 
 metrics::Counter JobsThatEnded(const std::string& result) {
   return metrics::Counter("codelore_index_jobs_total", "Runs of repositories' jobs.",
@@ -83,6 +88,8 @@ Worker::Worker(HostedRepositories& repositories, Tables tables, Free free, int t
 
 absl::Status Worker::Run(const std::string& id, Task& task) {
   const absl::Time started = absl::Now();
+  // A removal must begin even when the disk is full.
+  const bool last_was_lost = BeginRun(tables_, id).value_or(false);
   // In this order: a later change to the repository makes a later version of the job.
   ASSIGN_OR_RETURN(const Row<JobRecord> job, tables_.Get<JobRecord>(id));
   ASSIGN_OR_RETURN(const Row<RepositoryRecord> row, tables_.Get<RepositoryRecord>(id));
@@ -90,12 +97,15 @@ absl::Status Worker::Run(const std::string& id, Task& task) {
   const RepositoryRecord& record = row.record;
 
   absl::StatusOr<SyncOutcome> outcome = SyncOutcome{.has_changed = true};
-  if (!record.removing()) {
+  if (last_was_lost && job.record.lost_runs() >= kMostLostRuns) {
+    outcome = absl::AbortedError(absl::StrCat("its worker has died ", job.record.lost_runs(),
+                                              " times in this job; it may lack memory"));
+  } else if (!record.removing()) {
     outcome = Index(record, job.record.full(), task);
   } else if (absl::Status removed = Remove(record, task); !removed.ok()) {
     outcome = std::move(removed);
   }
-  if (!task.progress().CheckAlive().ok()) return absl::OkStatus();
+  if (!task.progress().CheckAlive().ok()) return AbandonRun(tables_, id);
   Report(record, outcome, absl::Now() - started);
   if (record.removing() && outcome.ok()) return EndRemoval(tables_, id);
   return EndRun(tables_, id, job, started, outcome);
