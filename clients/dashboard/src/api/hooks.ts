@@ -51,7 +51,8 @@ export function useRefresh(load: Load<unknown>, milliseconds: number | undefined
   useEffect(() => {
     if (load.loading) return;
     const refresh = () => document.hidden || load.reload();
-    const timer = milliseconds && (!load.error || isPassing(load.error)) ? setTimeout(refresh, milliseconds) : undefined;
+    const timer =
+      milliseconds && (!load.error || isPassing(load.error)) ? setTimeout(refresh, milliseconds) : undefined;
     addEventListener("focus", refresh);
     document.addEventListener("visibilitychange", refresh);
     return () => {

@@ -1,6 +1,6 @@
 // Draws a difference: by symbol where that is readable, and else by file.
 import type { ChangeKind, DiffResponse, EdgeChange, NodeSummary, SymbolChange } from "../api/schema.ts";
-import { verbs } from "../explore/items.ts";
+import { labelOf, verbs } from "../explore/items.ts";
 import { type Arc, type Diagram, type Vertex, withStrongestArcs } from "../graph/model.ts";
 import { baseName, capitalized, folderOf, plural, shortened } from "../ui/format.ts";
 
@@ -77,7 +77,7 @@ function bySymbol(diff: DiffResponse): Diagram {
     if (change.before) formerIds.set(change.before.id, id);
     vertices.set(id, {
       id,
-      label: shortened(qualifiedName, 28),
+      label: labelOf(subjectOf(change)),
       tone: toneOf(change.kind),
       isFocus: true,
       description: `${capitalized(change.kind)} ${qualifiedName} in ${path}`,
@@ -93,7 +93,7 @@ function bySymbol(diff: DiffResponse): Diagram {
     for (const node of [from!, to!]) {
       const id = idOf(node);
       if (vertices.has(id) || vertices.size >= maxVertices) continue;
-      const label = shortened(node.kind === "File" ? baseName(node.path) : node.qualifiedName, 28);
+      const label = node.kind === "File" ? shortened(baseName(node.path), 28) : labelOf(node);
       vertices.set(id, {
         id,
         label,

@@ -9,6 +9,18 @@ import { count } from "../ui/format.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 
+/** The same characters, with a heading in bold and a place in the code as a link. */
+function marked(line: string) {
+  if (/^[a-z][^:/]*:\n$/.test(line)) return <strong>{line}</strong>;
+  const [, indent, place, symbol] = /^(\s*)(([^\s:]+\.\w+:\d+)(?:-\d+)?)/.exec(line) ?? [];
+  if (!place) return line;
+  return [
+    indent,
+    <a href={urlOf("explore", { symbol })}>{place}</a>,
+    line.slice(indent.length + place.length),
+  ];
+}
+
 function Answer({
   text,
   tokens,
@@ -31,7 +43,7 @@ function Answer({
         </div>
         <CopyButton text={text} />
       </header>
-      <pre>{text}</pre>
+      <pre>{text.split(/(?<=\n)/).map(marked)}</pre>
       <footer>
         <span class="muted">The agent’s call</span>
         <code>{call}</code>

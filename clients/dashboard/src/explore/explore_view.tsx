@@ -24,7 +24,7 @@ function Breadcrumbs({ path, last }: { path: string; last?: string }) {
   return (
     <nav class="breadcrumbs" aria-label="Place">
       {crumbs.map(({ name, href }, index) => [
-        index > 0 && <Icon name="chevron" />,
+        <Icon name={index > 0 ? "chevron" : "repository"} />,
         <a href={href} aria-current={index === crumbs.length - 1 && "location"}>
           {name}
         </a>,

@@ -32,14 +32,20 @@ export function sizeOf(item: MapItem): string {
 
 const toneOf = (item: MapItem) => (item.isTest ? "test" : kindOf(item).toLowerCase());
 
+const maxLabel = 30;
+
 export function bubbleOf(item: MapItem, focus: MapItem): Vertex {
   const name = nameOf(item, focus);
   const own = isSymbol(item) ? item.node!.name : baseName(name);
-  const around = name.endsWith(own) ? name.slice(0, -own.length).replace(/\.$/, "") : "";
+  // The members of one class would all repeat its name.
+  const around = isSymbol(item) ? "" : name.slice(0, -own.length);
+  const fits = name.length <= 20;
+  const size = item.node || item.outside ? undefined : sizeOf(item);
   return {
     id: idOf(item),
-    label: shortened(own, 26),
-    hint: around ? shortened(around, 24) : item.node || item.outside ? undefined : sizeOf(item),
+    prefix: fits ? around : "",
+    label: shortened(own, maxLabel),
+    hint: around && !fits ? shortened(around, maxLabel) : size,
     tone: toneOf(item),
     description: `${kindOf(item)} ${name}, ${sizeOf(item)}${item.outside ? ", outside this view" : ""}`,
     size: item.lines,
@@ -47,14 +53,20 @@ export function bubbleOf(item: MapItem, focus: MapItem): Vertex {
   };
 }
 
+/** The qualified name if it is short, and else its last part. */
+export const labelOf = ({ name, qualifiedName }: Pick<Node, "name" | "qualifiedName">): string =>
+  qualifiedName.length <= maxLabel ? qualifiedName : shortened(name, maxLabel + 4);
+
 export function cardOf(node: Node): Vertex {
-  const isFile = node.kind === "File";
+  const { id, kind, name, qualifiedName, filePath } = node;
+  const isFile = kind === "File";
+  const owner = isFile || qualifiedName.length <= maxLabel ? "" : qualifiedName.slice(0, -name.length - 1);
   return {
-    id: node.id,
-    label: shortened(isFile ? baseName(node.filePath) : node.qualifiedName, 30),
-    hint: shortened(node.filePath, 32) || "Dependency",
-    tone: node.isTest ? "test" : node.kind.toLowerCase(),
-    description: `${node.kind} ${isFile ? node.filePath : node.qualifiedName}${isFile || !node.filePath ? "" : ` in ${placeOf(node)}`}`,
+    id,
+    label: isFile ? shortened(baseName(filePath), maxLabel) : labelOf(node),
+    hint: shortened(owner ? `${owner} · ${baseName(filePath)}` : filePath, 38) || "Dependency",
+    tone: node.isTest ? "test" : kind.toLowerCase(),
+    description: `${kind} ${isFile ? filePath : qualifiedName}${isFile || !filePath ? "" : ` in ${placeOf(node)}`}`,
   };
 }
 

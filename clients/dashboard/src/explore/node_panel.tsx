@@ -194,7 +194,7 @@ export function NodePanel({ node, snapshot, openUrl, isCentred, onFindPath, acti
           )}
         </p>
         {node.kind === "Package" && <p class="muted">{details?.signature}</p>}
-        {details?.docstring && <p class="docstring">{details.docstring.split(/\n\s*\n/)[0]}</p>}
+        {details?.docstring && <p class="docstring clamped">{details.docstring.split(/(?<=\w\w\.)\s/)[0]}</p>}
         <div class="actions">
           {openUrl && (
             <a class="button primary" href={openUrl}>

@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { IconButton } from "../ui/controls.tsx";
 import { type Camera, fitted, roomIn, showing, zoomed } from "./camera.ts";
 import { type Box, layOut, nextBox, separate, type Size } from "./layout.ts";
-import type { Diagram } from "./model.ts";
+import { type Diagram, isMinor } from "./model.ts";
 import { ArcShape, measureText, VertexShape } from "./shapes.tsx";
 
 interface Props {
@@ -42,7 +42,6 @@ function Canvas({ diagram, label, selected, onSelect, onOpen, onUp, size }: Prop
   const [moved, setMoved] = useState<{ boxes: Box[]; camera: Camera }>();
   const [pointed, setPointed] = useState<string>();
   const drag = useRef<{ box?: Box; x: number; y: number; hasMoved: boolean }>(undefined);
-  
 
   const chosen = byId.get(selected ?? "");
   const first = useMemo(() => {
@@ -69,7 +68,7 @@ function Canvas({ diagram, label, selected, onSelect, onOpen, onUp, size }: Prop
     const box = boxAt(event);
     const direction = directions[event.key];
     if (!box || event.ctrlKey || event.metaKey || event.altKey) return;
-    
+
     if (direction) {
       const next = (chosen && nextBox(boxes, box, direction)) ?? box;
       setPointed(undefined);
@@ -111,7 +110,10 @@ function Canvas({ diagram, label, selected, onSelect, onOpen, onUp, size }: Prop
   const near = new Set(
     diagram.arcs.flatMap(({ from, to }) => (from === lit ? [to] : to === lit ? [from] : [])),
   );
-  const heaviest = Math.max(20, ...diagram.arcs.map(({ weight }) => weight));
+  const heaviest = Math.max(
+    20,
+    ...diagram.arcs.map(({ from, weight }) => (isMinor(byId.get(from)!.vertex) ? 0 : weight)),
+  );
   return (
     <>
       <svg
@@ -122,7 +124,6 @@ function Canvas({ diagram, label, selected, onSelect, onOpen, onUp, size }: Prop
         onKeyDown={onKeyDown}
         onWheel={onWheel}
         onPointerDown={(event) => {
-          
           if (event.button === 0)
             drag.current = { box: boxAt(event), x: event.clientX, y: event.clientY, hasMoved: false };
         }}
@@ -150,7 +151,7 @@ function Canvas({ diagram, label, selected, onSelect, onOpen, onUp, size }: Prop
                   arc={arc}
                   {...ends}
                   layout={diagram.layout}
-                  share={(arc.weight - 1) / heaviest}
+                  share={Math.min(1, (arc.weight - 1) / heaviest)}
                   state={state}
                 />
               );

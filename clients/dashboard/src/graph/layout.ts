@@ -1,7 +1,7 @@
 // Places vertices so that linked ones are near each other and no two boxes overlap. A box includes
 // its label. The same diagram and room always give the same places.
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
-import type { Diagram, Vertex } from "./model.ts";
+import { type Diagram, isMinor, type Vertex } from "./model.ts";
 
 export interface Size {
   width: number;
@@ -22,14 +22,18 @@ export type Measure = (text: string, line: "label" | "hint") => number;
 const gap = 10;
 
 function boxesOf(vertices: Vertex[], measure: Measure): Box[] {
-  const largest = Math.max(1, ...vertices.map(({ size = 0, isOutside }) => (isOutside ? 0 : size)));
+  const major = vertices.filter((vertex) => !isMinor(vertex));
+  const largest = Math.max(1, ...(major.length > 1 ? major : vertices).map(({ size = 0 }) => size));
   const widest = vertices.length > 24 ? 30 : 38;
   return vertices.map((vertex) => {
-    const text = Math.max(measure(vertex.label, "label"), measure(vertex.hint ?? "", "hint"));
+    const text = Math.max(
+      measure((vertex.prefix ?? "") + vertex.label, "label"),
+      measure(vertex.hint ?? "", "hint"),
+    );
     if (vertex.size === undefined) {
       return { vertex, x: 0, y: 0, radius: 0, width: text + 40, height: vertex.hint ? 42 : 28 };
     }
-    const radius = vertex.isOutside ? 10 : 6 + (widest - 6) * Math.sqrt(vertex.size / largest);
+    const radius = vertex.isOutside ? 10 : 6 + (widest - 6) * Math.sqrt(Math.min(1, vertex.size / largest));
     const height = 2 * radius + (vertex.hint ? 34 : 20);
     return { vertex, x: 0, y: 0, radius, width: Math.max(text, 2 * radius) + 4, height };
   });
@@ -63,7 +67,7 @@ function spread(boxes: Box[], axis: "x" | "y", length: number): void {
   const sorted = boxes.toSorted((a, b) => a[axis] - b[axis]);
   const [low, high] = [sorted[0][axis], sorted.at(-1)![axis]];
   sorted.forEach((box, rank) => {
-    const share = 0.55 * ((box[axis] - low) / (high - low || 1)) + 0.45 * (rank / (boxes.length - 1 || 1));
+    const share = 0.45 * ((box[axis] - low) / (high - low || 1)) + 0.55 * (rank / (boxes.length - 1 || 1));
     box[axis] = (share - 0.5) * length;
   });
 }
@@ -130,12 +134,50 @@ function placeColumns(boxes: Box[], { arcs }: Diagram): void {
   }
 }
 
+function placeChain(boxes: Box[]): void {
+  const width = Math.max(...boxes.map((box) => box.width));
+  boxes.forEach((box, row) => Object.assign(box, { width, y: row * 88 }));
+}
+
+/** Puts boxes in centred rows from y = 0 down, and gives the height that they take. */
+function shelve(boxes: Box[], width: number): number {
+  const pitch = (box: Box) => box.width + 3 * gap;
+  let top = 0;
+  for (let start = 0; start < boxes.length;) {
+    let [end, used] = [start + 1, pitch(boxes[start])];
+    while (end < boxes.length && used + pitch(boxes[end]) <= width) used += pitch(boxes[end++]);
+    const row = boxes.slice(start, end);
+    const tallest = Math.max(...row.map(({ radius }) => radius));
+    let left = -used / 2;
+    for (const box of row) {
+      // The labels of a row share one line.
+      Object.assign(box, { x: left + pitch(box) / 2, y: top + 2 * (tallest - box.radius) + box.height / 2 });
+      left += pitch(box);
+    }
+    top = Math.max(...row.map((box) => box.y + box.height / 2)) + 2 * gap;
+    start = end;
+  }
+  return top;
+}
+
+// Forces would scatter what has no links around the rim, and squeeze the rest. It goes underneath.
+function placeLinkedAndLoose(boxes: Box[], diagram: Diagram, room: Size): void {
+  const ends = new Set(diagram.arcs.flatMap(({ from, to }) => [from, to]));
+  const linked = boxes.filter(({ vertex }) => ends.has(vertex.id));
+  const loose = boxes.filter(({ vertex }) => !ends.has(vertex.id));
+  const shelves = shelve(loose, room.width * Math.max(1, Math.sqrt(loose.length / 60)));
+  if (linked.length === 0) return;
+  placeCloud(linked, diagram, { ...room, height: Math.max(room.height / 2, room.height - shelves) });
+  const bottom = Math.max(...linked.map((box) => box.y + box.height / 2));
+  for (const box of loose) box.y += bottom + 2 * gap;
+}
+
 export function layOut(diagram: Diagram, room: Size, measure: Measure): Box[] {
   const boxes = boxesOf(diagram.vertices, measure);
   if (boxes.length === 0) return boxes;
-  if (diagram.layout === "cloud") placeCloud(boxes, diagram, room);
+  if (diagram.layout === "cloud") placeLinkedAndLoose(boxes, diagram, room);
   else if (diagram.layout === "columns") placeColumns(boxes, diagram);
-  else boxes.forEach((box, row) => (box.y = row * 88));
+  else placeChain(boxes);
   return boxes;
 }
 

@@ -98,9 +98,11 @@ export function VertexShape({ box }: { box: Box }) {
     return (
       <>
         <rect class="target" x={left} y={top} width={width} height={height} />
+        <rect class="backing" x={left} y={top + 2 * radius + 4} width={width} height={16} rx={4} />
         <circle class="ring" cy={top + radius} r={radius + 4} />
         <circle class="body" cy={top + radius} r={radius} />
         <text class="label centred" y={top + 2 * radius + 16}>
+          <tspan class="prefix">{vertex.prefix}</tspan>
           {vertex.label}
         </text>
         <text class="hint centred" y={top + 2 * radius + 30}>

@@ -8,6 +8,8 @@ import { isStale, sentenceOf } from "./note_card.tsx";
 export interface Finding {
   item: KnowledgeItem;
   links?: CodeLink[];
+  /** How many more passages of its document it stands for. */
+  siblings?: number;
 }
 
 export interface Findings {
@@ -51,6 +53,7 @@ async function findStale(params: Params, signal: AbortSignal): Promise<Findings>
   const wanted = items.filter(
     (item) =>
       (!params.kind || item.kind === params.kind) &&
+      (item.provenance?.source ?? "").startsWith(params.source ?? "") &&
       words.every((word) => sentenceOf(item).toLowerCase().includes(word)),
   );
   const stale = (await link(wanted, signal)).filter(({ links }) => links?.some(isStale));
@@ -59,10 +62,24 @@ async function findStale(params: Params, signal: AbortSignal): Promise<Findings>
   return { findings: stale.filter(({ item }) => !ids.has(item.parent)), more, warnings: [] };
 }
 
+/** One passage for each document, so that a long one does not bury the notes. */
+function withDocumentsFolded(findings: Finding[]): Finding[] {
+  const firsts = new Map<string, Finding>();
+  return findings.filter((finding) => {
+    const { type, parent, ending } = finding.item;
+    if (type !== "Passage" || !parent) return true;
+    const first = firsts.get(`${parent} ${ending}`);
+    if (first) first.siblings = (first.siblings ?? 0) + 1;
+    else firsts.set(`${parent} ${ending}`, finding);
+    return !first;
+  });
+}
+
 export async function find(params: Params, limit: number, signal: AbortSignal): Promise<Findings> {
   if (params.show === "stale") return findStale(params, signal);
   const request = {
     text: params.q,
+    sourcePrefix: params.source,
     moment: momentOf(params),
     kinds: params.kind ? [params.kind as KnowledgeKind] : [],
     timeline: params.show === "timeline",
@@ -72,5 +89,5 @@ export async function find(params: Params, limit: number, signal: AbortSignal): 
   if (filtersOnly) return { findings: [], more: false, warnings };
   const ids = new Set(hits.map(({ item }) => item!.id));
   const findings = hits.map(({ item }) => ({ item: item! })).filter(({ item }) => !ids.has(item.parent));
-  return { findings, more, warnings };
+  return { findings: params.q || params.source ? findings : withDocumentsFolded(findings), more, warnings };
 }

@@ -69,7 +69,7 @@ function Search({ params }: { params: Params }) {
 }
 
 function Nothing({ params }: { params: Params }) {
-  if (params.q || params.at || params.knownAt || params.kind) {
+  if (params.q || params.at || params.knownAt || params.kind || params.source) {
     return (
       <Empty icon="search" title="Nothing matches">
         Try other words or another time, or{" "}
@@ -104,13 +104,15 @@ function Notes({ findings, onEdit }: { findings: Finding[]; onEdit?: (editing: E
     <div class="notes">
       {linked.error && <Notice tone="warn">Links to code are missing: {linked.error.message}</Notice>}
       <Rows items={findings} first={100}>
-        {({ item, links }) => (
-          <NoteCard key={item.id} item={item} links={links ?? linksOf.get(item.id)}>
+        {({ item, links, siblings }) => (
+          <NoteCard key={item.id} siblings={siblings} item={item} links={links ?? linksOf.get(item.id)}>
             {onEdit && item.ending === "unspecified" && (
               <span class="note-actions">
-                <button class="link" onClick={() => onEdit({ dialog: "note", item })}>
-                  Replace
-                </button>
+                {item.type !== "Passage" && (
+                  <button class="link" onClick={() => onEdit({ dialog: "note", item })}>
+                    Replace
+                  </button>
+                )}
                 <button class="link" onClick={() => onEdit({ dialog: "retract", item })}>
                   Retract
                 </button>
@@ -127,7 +129,7 @@ export function KnowledgeView({ params }: { params: Params }) {
   const mayWrite = may(useSession(), "write");
   const [editing, setEditing] = useState<Editing>();
   const [message, setMessage] = useState("");
-  const limit = Math.min(maxFindings, Math.max(0, parseInt(params.limit ?? ""))) || 100;
+  const limit = Math.min(maxFindings, Math.max(0, parseInt(params.limit ?? ""))) || 300;
   const load = useLoad(params, async (signal) => ({
     show: params.show,
     ...(await find(params, limit, signal)),
@@ -166,6 +168,11 @@ export function KnowledgeView({ params }: { params: Params }) {
       }
     >
       <Search params={params} />
+      {params.source && (
+        <p class="muted">
+          Only from <strong>{params.source}</strong>. <a href={urlWith({ source: "" })}>Show all sources</a>
+        </p>
+      )}
       {message && (
         <Notice tone="good" onClose={() => setMessage("")}>
           {message}
@@ -181,7 +188,7 @@ export function KnowledgeView({ params }: { params: Params }) {
               {findings.length === 0 ? (
                 <Nothing params={params} />
               ) : show === "timeline" ? (
-                <Timeline items={findings.map(({ item }) => item)} at={params.at} />
+                <Timeline findings={findings} at={params.at} />
               ) : (
                 <Notes findings={findings} onEdit={mayWrite ? setEditing : undefined} />
               )}

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { CodeLink, KnowledgeItem } from "../api/schema.ts";
+import { urlWith } from "../app/route.ts";
 import { nodeUrl } from "../explore/places.ts";
-import { day, moment } from "../ui/format.ts";
+import { day, moment, plural } from "../ui/format.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Tag } from "../ui/rows.tsx";
 
@@ -25,6 +26,15 @@ export function Ending({ item }: { item: KnowledgeItem }) {
   return label ? <Tag tone={tone}>{isAhead ? `Until ${day(item.validTo!)}` : label}</Tag> : null;
 }
 
+export function Siblings({ item, siblings }: { item: KnowledgeItem; siblings?: number }) {
+  if (!siblings) return null;
+  return (
+    <a class="small" href={urlWith({ source: item.provenance?.source })}>
+      {plural(siblings, "more passage")} of {item.title || item.provenance?.source}
+    </a>
+  );
+}
+
 function CodeChip({ link }: { link: CodeLink }) {
   const name = link.qualifiedName || link.filePath || link.mention;
   const former = link.formerName || link.formerPath;
@@ -45,10 +55,12 @@ interface Props {
   links?: CodeLink[];
   /** For a side panel: less text, and only the links that have news. */
   isBrief?: boolean;
+  siblings?: number;
+  /** Buttons for its heading. */
   children?: ComponentChildren;
 }
 
-export function NoteCard({ item, links = [], isBrief, children }: Props) {
+export function NoteCard({ item, links = [], isBrief, siblings, children }: Props) {
   const [isWhole, setWhole] = useState(false);
   const text = sentenceOf(item);
   const isLong = text.length > (isBrief ? 240 : 520) || text.split("\n").length > 6;
@@ -59,10 +71,11 @@ export function NoteCard({ item, links = [], isBrief, children }: Props) {
     <article class={isBrief ? "note brief" : "note card"}>
       <header>
         <Tag tone={item.kind === "passage" ? "plain" : "folder"}>
-          {item.kind === "relationship" ? "Fact" : item.type}
+          {item.kind === "relationship" ? "Fact" : item.type === "Passage" ? "Document" : item.type}
         </Tag>
         <Ending item={item} />
         <span class="origin">{[...new Set(origin)].join(" · ")}</span>
+        {children}
         <span class="when" title={`Recorded ${moment(item.knownFrom)}`}>
           {day(item.validFrom ?? item.knownFrom)}
         </span>
@@ -79,13 +92,13 @@ export function NoteCard({ item, links = [], isBrief, children }: Props) {
           {item.tail?.text}
         </p>
       )}
-      {(shownLinks.length > 0 || children) && (
+      {(shownLinks.length > 0 || siblings) && (
         <footer>
           {shownLinks.slice(0, 12).map((link) => (
             <CodeChip link={link} />
           ))}
           {shownLinks.length > 12 && <span class="muted small">and {shownLinks.length - 12} more</span>}
-          {children}
+          <Siblings item={item} siblings={siblings} />
         </footer>
       )}
     </article>

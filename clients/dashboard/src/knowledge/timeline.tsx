@@ -1,12 +1,14 @@
 // Facts on both time axes: when each was true, and when Codelore knew it.
-import type { KnowledgeItem } from "../api/schema.ts";
+
 import { day, moment } from "../ui/format.ts";
 import { Rows } from "../ui/rows.tsx";
-import { Ending, sentenceOf } from "./note_card.tsx";
+import type { Finding } from "./findings.ts";
+import { Ending, sentenceOf, Siblings } from "./note_card.tsx";
 
 const dayLength = 86_400e6;
 
-export function Timeline({ items, at }: { items: KnowledgeItem[]; at?: string }) {
+export function Timeline({ findings, at }: { findings: Finding[]; at?: string }) {
+  const items = findings.map(({ item }) => item);
   const now = Date.now() * 1000;
   const times = items.flatMap((item) =>
     [item.validFrom, item.validTo, item.knownFrom, item.knownTo].filter((time) => time !== undefined),
@@ -51,8 +53,8 @@ export function Timeline({ items, at }: { items: KnowledgeItem[]; at?: string })
           <span style={{ left: `${share(last)}%` }}>{last === now ? "Now" : ""}</span>
         </div>
       </div>
-      <Rows items={items} first={100}>
-        {(item) => {
+      <Rows items={findings} first={100}>
+        {({ item, siblings }) => {
           const successor = byId.get(item.supersededBy);
           const { validFrom, validTo, knownFrom, knownTo } = item;
           return (
@@ -67,6 +69,7 @@ export function Timeline({ items, at }: { items: KnowledgeItem[]; at?: string })
                       : `True ${day(validFrom)} to ${day(validTo)} · `)}
                   recorded {day(knownFrom)}
                 </p>
+                <Siblings item={item} siblings={siblings} />
                 {successor && <p class="meta clamped">Replaced by “{sentenceOf(successor)}”</p>}
               </div>
               <div class="track">

@@ -47,13 +47,13 @@ function Resolution({ sites }: { sites: NonNullable<StatsResponse["callSites"]> 
   );
 }
 
-function FileNotes(props: { title: string; none: string; notes: StatsResponse["skipped"]; total: number }) {
+function FileNotes(props: { title: string; notes: StatsResponse["skipped"]; total: number }) {
   // Binary files are most of them, and surprise nobody.
   const notes = props.notes.toSorted(
     (a, b) => Number(a.note.includes("binary")) - Number(b.note.includes("binary")),
   );
   return (
-    <Card title={props.title} lead={props.total > 0 ? plural(props.total, "file") : props.none}>
+    <Card title={props.title} lead={props.total > 0 ? plural(props.total, "file") : "None"}>
       {props.total > 0 && (
         <div class="scrolling">
           <Rows items={notes} first={5} total={props.total}>
@@ -77,26 +77,25 @@ function Details({ stats }: { stats: StatsResponse }) {
         <Table
           label="Languages"
           headings={["Language", "#Files", "#Lines", "#Symbols"]}
-          rows={stats.languages.map(({ name, files, lines, symbols }) => [
-            name || "Text only",
-            count(files),
-            count(lines),
-            name ? count(symbols) : "–",
-          ])}
+          rows={stats.languages
+            .toSorted((a, b) => b.symbols - a.symbols)
+            .map(({ name, files, lines, symbols }) => [
+              capitalized(name) || "Text only",
+              count(files),
+              count(lines),
+              name ? count(symbols) : "–",
+            ])}
         />
       </Card>
       <FileNotes
         title="Skipped files"
-        none="Every file is indexed."
+
         notes={stats.skipped}
         total={stats.skippedTotal}
       />
-      <FileNotes
-        title="Indexed with warnings"
-        none="Every file was parsed cleanly."
-        notes={stats.warnings}
-        total={stats.warningsTotal}
-      />
+      {stats.warningsTotal > 0 && (
+        <FileNotes title="Indexed with warnings" notes={stats.warnings} total={stats.warningsTotal} />
+      )}
     </div>
   );
 }
@@ -116,7 +115,7 @@ export function IndexCards() {
       return setOutcome("The job is queued. The list above shows its progress.");
     }
     try {
-      let answer = await call("POST /reindex", { full,  waitMs });
+      let answer = await call("POST /reindex", { full, waitMs });
       for (; !answer.snapshot; answer = await call("GET /resolve", { waitMs })) setProgress(answer.progress);
       setOutcome(
         full

@@ -27,7 +27,7 @@ export function Usage({ days }: { days: string }) {
   return (
     <Card
       title="Usage"
-      lead="Tokens are estimates. Saved is what reading the cited files whole would have cost more."
+      lead="Estimated tokens. The saving is against reading each answer’s cited files whole."
       actions={period}
     >
       <Loaded inline load={load}>

@@ -98,7 +98,7 @@ export function RevisionPicker(props: Props) {
       <button class="revision" aria-label={`${props.label}: ${name}`} onClick={() => setOpen(true)}>
         <Icon name="branch" />
         <span>{name}</span>
-        {props.resolved !== name && <span class="muted">{props.resolved}</span>}
+        {props.resolved !== name && <span class="muted">{props.resolved?.replace(`${name}@`, "")}</span>}
         <Icon name="down" />
       </button>
       {isOpen && <RevisionList {...props} onClose={() => setOpen(false)} />}
