@@ -75,7 +75,8 @@ absl::StatusOr<Credential> ReadCredential(const std::filesystem::path& folder,
   }
   if (!text.empty()) return Parse(text, origin);
   return absl::FailedPreconditionError(
-      "the server has no credential of that name; its operator gives one as a file in "
+      "the server has no credential of that name, or it is empty; its operator gives one as a file "
+      "in "
       "--git-credentials-dir, or as the variable CODELORE_GIT_CREDENTIAL_NAME");
 }
 
