@@ -132,7 +132,7 @@ def measure(traffic: Traffic, arguments: argparse.Namespace) -> dict[str, bool]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    sources = sorted(path.resolve() for path in arguments.folder.iterdir() if path.is_dir())
+    sources = sorted(path.absolute() for path in arguments.folder.iterdir() if path.is_dir())
     pushes = math.ceil(arguments.seconds / arguments.push_interval / len(sources)) + len(SERVICES)
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))

@@ -115,11 +115,9 @@ class Server:
 
     def run(self, *arguments: str | Path) -> str:
         """An admin's command."""
-        return subprocess.run(
-            [self.binary, *arguments],
-            cwd=self.scratch,
-            env=self.client_env(),
-            stdout=subprocess.PIPE,
-            text=True,
-            check=True,
-        ).stdout
+        command = [self.binary, *arguments]
+        env = self.client_env()
+        done = subprocess.run(command, cwd=self.scratch, env=env, capture_output=True, text=True)
+        if done.returncode != 0:
+            raise RuntimeError(f"codelore {arguments[0]}: {done.stderr}")
+        return done.stdout
