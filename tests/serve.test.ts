@@ -86,6 +86,20 @@ test("wrong and unsafe settings are refused, with the flag's name", async () => 
   assert.match((await server.run(["serve", ...free], { CODELORE_LOG_LEVEL: "loud" })).stderr, /CODELORE_LOG_LEVEL/);
 });
 
+test("it takes a chosen data folder over from the background process, and refuses newer data", async (t) => {
+  const other = await TeamServer.prepare();
+  t.after(() => other.stop());
+  const folder = other.dataFolder("mcp");
+  assert.match((await other.run(["repo", "list"], { CODELORE_DATA_DIR: folder })).stderr, /manages a team server/);
+  other.process.mcp.wrapper = ["nohup"];
+  await other.start();
+  process.kill(other.process.mcp.pid, "SIGHUP");
+  await other.ask("repo", "list");
+  assert.equal(await other.process.mcp.stop(), 0);
+  fs.writeFileSync(path.join(folder, "knowledge", "FORMAT"), "99\n");
+  await assert.rejects(other.start(), /ended with 1: .*a newer Codelore/);
+});
+
 test("each line of the log is JSON, whatever callers send, and SIGTERM ends it cleanly", async () => {
   const odd = 'a"b\\\n{"level":"forged"}\u0000';
   await server.callTool(odd, {}, token, { "x-request-id": 'not "plain"' });

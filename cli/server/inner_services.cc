@@ -10,10 +10,12 @@
 #include "lib/backup/services.h"
 #include "lib/rpc/server.h"
 #include "lib/status/macros.h"
+#include "lib/storage/volumes.h"
 #include "services/graph/repositories/removal_service.h"
 #include "services/ingest/hosting/hosting.h"
 #include "services/ingest/hosting/kafka_feed.h"
 #include "services/knowledge/knowledge_service.h"
+#include "services/knowledge/store/schema.h"
 
 namespace codelore::cli {
 namespace {
@@ -33,9 +35,14 @@ class Services final : public InnerServices {
   }
 
   absl::Status StartKnowledge(const ServerSettings& settings, Peers& peers) {
-    knowledge_ = knowledge::MakeKnowledgeService(
-        settings.data_folder / kKnowledgeName,
-        {.shared = true, .volumes = Volumes(), .allowed_hosts = settings.allowed_document_hosts});
+    const std::filesystem::path folder = settings.data_folder / kKnowledgeName;
+    knowledge::KnowledgeOptions options = {
+        .shared = true, .volumes = Volumes(), .allowed_hosts = settings.allowed_document_hosts};
+    // The service would wait for a first call, and be ready with a database that it cannot open.
+    if (options.volumes == nullptr) {
+      ASSIGN_OR_RETURN(options.volumes, storage::OpenEmbedded(folder, knowledge::KnowledgeSchema()));
+    }
+    knowledge_ = knowledge::MakeKnowledgeService(folder, std::move(options));
     std::vector services = {knowledge_.get(), Upkeep(settings, {kKnowledgeName})};
     ASSIGN_OR_RETURN(knowledge_server_, Serve(kKnowledge, std::move(services), settings, peers));
     return absl::OkStatus();

@@ -16,6 +16,7 @@
 #include "absl/time/clock.h"
 #include "cli/host/data_folder.h"
 #include "cli/host/folder_lock.h"
+#include "cli/host/peer.h"
 #include "cli/host/platform.h"
 #include "cli/server/front_door.h"
 #include "cli/server/inner_services.h"
@@ -38,9 +39,12 @@ const absl::Notification& WatchSignals() {
   static absl::Notification stop;
   // A write past a limit on file sizes then fails, as one on a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
-  std::thread([signals = CatchTermination()] {
+  // A blocked signal arrives even if it is ignored, as SIGHUP is under nohup.
+  const bool ignores_hangup = std::signal(SIGHUP, SIG_DFL) == SIG_IGN;
+  std::thread([ignores_hangup, signals = CatchTermination()] {
     for (signalfd_siginfo signal = {};;) {
       if (read(signals.get(), &signal, sizeof signal) <= 0) continue;
+      if (ignores_hangup && signal.ssi_signo == SIGHUP) continue;
       if (stop.HasBeenNotified()) std::_Exit(128 + static_cast<int>(signal.ssi_signo));
       stop.Notify();
     }
@@ -50,6 +54,13 @@ const absl::Notification& WatchSignals() {
 
 absl::StatusOr<FolderLock> LockFolder(const ServerSettings& settings) {
   ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Open(settings.data_folder));
+  // Any command on the folder starts a background process, if it comes before the server. The
+  // default folder's is left alone, since agents are likely to be using it.
+  if (std::getenv("CODELORE_DATA_DIR") != nullptr) {
+    const absl::StatusOr<Peer> host = ConnectToHost(lock);
+    const auto self = host.ok() ? DescribeHost(host->channel) : host.status();
+    if (self.ok() && self->background()) RETURN_IF_ERROR(StopHost(*host));
+  }
   ASSIGN_OR_RETURN(const bool acquired, settings.service == kAllServices
                                             ? lock.TryAcquire()
                                             : lock.TryAcquireFor(settings.service));

@@ -33,6 +33,8 @@ namespace experimental = grpc::experimental;
 constexpr int kMaxIdleThreads = 8;
 // A client that pings more often is cut off.
 constexpr int kMinPingMilliseconds = 1000;
+constexpr int kPingClientMilliseconds = 60'000;
+constexpr int kMaxConnections = 8192;
 
 class CurrentCallSetter final : public grpc::Server::GlobalCallbacks {
  public:
@@ -91,6 +93,12 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                                kMinPingMilliseconds);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+    builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS, kMaxConnections);
+    // So that the calls of a client that has vanished end. One on a Unix socket cannot vanish, but
+    // may be suspended.
+    if (!options.address.starts_with("unix:")) {
+      builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingClientMilliseconds);
+    }
   }
 
   std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
