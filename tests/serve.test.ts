@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, test } from "node:test";
 import { shop } from "./support/projects.ts";
-import { TeamServer } from "./support/server.ts";
+import { TeamServer, until } from "./support/server.ts";
 
 const server = await TeamServer.start({ env: { CODELORE_ADMIN_TOKEN: "" } });
 after(() => server.stop());
@@ -36,6 +36,17 @@ test("commands on its data folder need no address and no token", async () => {
   const made = await server.run(["token", "create", "reader", "--grant", "shop:read"], onItsMachine);
   assert.match(await server.askTool("search", { action: "find", query: "Cart", repo: "shop" }, made.stdout.trim()), /cart\.py/);
   assert.match((await server.run(["stop"], onItsMachine)).stdout, /no background process/);
+});
+
+test("usage counts every call of a burst", async () => {
+  const source = { action: "source", path: "shop/cart.py", repo: "shop" };
+  const counted = async () => {
+    const { stdout } = await server.run(["usage", "--repo", "shop", "--json"], server.variables(token));
+    return Number((JSON.parse(stdout) as { total: { calls: number } }).total.calls);
+  };
+  const before = await counted();
+  await Promise.all(Array.from({ length: 120 }, () => server.askTool("codebase", source, token)));
+  await until("the counts", async () => (await counted()) === before + 120, 30);
 });
 
 test("the docs list every flag, and only metrics that exist", async () => {

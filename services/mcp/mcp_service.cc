@@ -51,7 +51,7 @@ class McpService final : public v1::McpService::Service {
 
  private:
   absl::StatusOr<v1::CallToolResponse> Run(const v1::CallToolRequest& request,
-                                           const rpc::CallScope& scope) const {
+                                           const rpc::CallScope& scope) {
     ASSIGN_OR_RETURN(const Tool* tool, FindTool(request.tool()));
     const Caller caller = {.rights = request.context().rights(),
                            .worktree = request.worktree(),
@@ -73,7 +73,7 @@ class McpService final : public v1::McpService::Service {
         result.code == absl::StatusCode::kCancelled) {
       return absl::UnavailableError(result.text);
     }
-    if (!request.uncounted()) ReportUsage(tool->name, result, backends_, caller, scope);
+    if (!request.uncounted()) usage_.Report(tool->name, result, caller, scope);
     response.set_repository(std::move(result.repository));
     response.set_text(std::move(result.text));
     response.set_error_code(static_cast<int>(result.code));
@@ -85,6 +85,7 @@ class McpService final : public v1::McpService::Service {
 
   const std::unique_ptr<Projects> projects_;
   const Backends backends_;
+  UsageReporter usage_{backends_};
 };
 
 }  // namespace

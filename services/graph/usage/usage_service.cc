@@ -63,7 +63,9 @@ class UsageService final : public v1::UsageService::Service {
 
   grpc::Status RecordUsage(grpc::ServerContext* /*context*/, const v1::RecordUsageRequest* request,
                            v1::RecordUsageResponse* /*response*/) override {
-    return rpc::ToGrpc(Enqueue(*request));
+    absl::Status status = Enqueue(*request);
+    for (const v1::RecordUsageRequest& call : request->more()) status.Update(Enqueue(call));
+    return rpc::ToGrpc(status);
   }
 
   grpc::Status GetUsage(grpc::ServerContext* /*context*/, const v1::GetUsageRequest* request,
@@ -84,7 +86,7 @@ class UsageService final : public v1::UsageService::Service {
     if (waiting_.size() >= kMaxWaiting) {
       return absl::ResourceExhaustedError("too many calls wait to be counted");
     }
-    waiting_.push_back(call);
+    waiting_.emplace_back(call).clear_more();
     return absl::OkStatus();
   }
 
