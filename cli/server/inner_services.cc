@@ -40,7 +40,8 @@ class Services final : public InnerServices {
         .shared = true, .volumes = Volumes(), .allowed_hosts = settings.allowed_document_hosts};
     // The service would wait for a first call, and be ready with a database that it cannot open.
     if (options.volumes == nullptr) {
-      ASSIGN_OR_RETURN(options.volumes, storage::OpenEmbedded(folder, knowledge::KnowledgeSchema()));
+      ASSIGN_OR_RETURN(options.volumes,
+                       storage::OpenEmbedded(folder, knowledge::KnowledgeSchema()));
     }
     knowledge_ = knowledge::MakeKnowledgeService(folder, std::move(options));
     std::vector services = {knowledge_.get(), Upkeep(settings, {kKnowledgeName})};

@@ -119,7 +119,7 @@ class Checkpoint {
 
  private:
   absl::Status Finish() {
-    const absl::Status status = rpc::FromGrpc(std::exchange(reader_, nullptr)->Finish());
+    absl::Status status = rpc::FromGrpc(std::exchange(reader_, nullptr)->Finish());
     if (status.ok()) return status;
     return {status.code(), absl::StrCat("cannot back up ", name_, ": ", status.message())};
   }

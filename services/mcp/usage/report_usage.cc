@@ -55,7 +55,8 @@ UsageReporter::~UsageReporter() {
   stopping_ = true;
 }
 
-void UsageReporter::Report(std::string_view tool, const ToolResult& result, const Caller& caller, const rpc::CallScope& scope) {
+void UsageReporter::Report(std::string_view tool, const ToolResult& result, const Caller& caller,
+                           const rpc::CallScope& scope) {
   if (result.progress.has_value()) return;
   v1::RecordUsageRequest request;
   *request.mutable_context()->mutable_rights() = caller.rights;
