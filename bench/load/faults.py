@@ -63,7 +63,7 @@ class Faults:
         return missing is not None
 
     def kill(self, service: str) -> tuple[float, int, int]:
-        """Gives the time from the restart to an answer with a pushed commit, the writes and the lost."""
+        """Gives the time until a push shows in answers, the notes written, and those lost."""
         words: list[str] = []
         done = threading.Event()
 

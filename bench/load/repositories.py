@@ -83,7 +83,7 @@ class Repository:
         return post("/webhooks/github", headers, body.encode())
 
     def questions(self, chance: random.Random) -> Iterator[Question]:
-        """Without end: 30% search, 25% callers, 20% explore, 10% each impact and source, 5% recall."""
+        """Without end, of six kinds in fixed shares."""
         while True:
             function = chance.choice(self.functions)
             name, path, line = function["name"], function["filePath"], function["startLine"]
