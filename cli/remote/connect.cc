@@ -54,7 +54,7 @@ absl::StatusOr<Address> Discover(const Server& server, Address front) {
         response->status, response->ok() ? ", but no ports" : ""));
   }
   if (const auto url = ports->find("grpcUrl"); url != ports->end() && url->is_string()) {
-    const absl::StatusOr<Address> named = Address::Parse(url->get<std::string>());
+    absl::StatusOr<Address> named = Address::Parse(url->get<std::string>());
     if (!named.ok()) return absl::FailedPreconditionError("the server names a bad gRPC address");
     // Loopback vouches for a URL that the user gave, not for one that another machine names.
     if (!named->is_encrypted && !front.IsLoopback() && !server.allow_plaintext) {
