@@ -14,6 +14,9 @@ import { bucketHas, folderHas, objectsUnder } from "./cluster/traces.ts";
 import { append, createTopic } from "./cluster/wire.ts";
 import { TeamServer, until } from "./support/server.ts";
 
+// Each child process is killed when this one exits.
+process.setMaxListeners(0);
+
 const root = fs.mkdtempSync(path.join(tmpdir(), "codelore-cluster-"));
 const backup = path.join(root, "backup");
 let kafka: Kafka;

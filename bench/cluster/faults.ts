@@ -26,10 +26,11 @@ const hostOf = (role: string, ordinal: number) => hosts[(role === "graph" ? 0 : 
 
 const [kafka, s3] = await Promise.all([
   startKafka(path.join(root, "kafka"), { hosts: brokerHosts }),
-  startS3(path.join(root, "s3"), network.address),
+  startS3(path.join(root, "s3"), await network.addHost()),
 ]);
 const env = { CODELORE_CHECKPOINT_INTERVAL: "10s", CODELORE_KAFKA_REPLICATION_FACTOR: "3" };
 const cluster = await Cluster.prepare({ brokers: kafka.brokers, s3, prefix: "faults", shards: 2, replicas: 2, env, hostOf });
+for (const each of [cluster.server.process.ingest, cluster.server.process.mcp]) each.wrapper = ["setsid"];
 await cluster.start();
 
 /** Uses repositories until each of the four partitions has one, so that every pod leads for some. */
@@ -123,7 +124,7 @@ try {
   const sum = (count: (series: (typeof workload.series)[number]) => number) => workload.series.reduce((total, each) => total + count(each), 0);
   console.log(`Checked ${sum((each) => each.acknowledged.size)} acknowledged writes and ${sum((each) => each.reads.length)} reads.`);
   console.log(`The replicas of all ${partitions} partitions are equal.`);
-  console.log(workload.violations.join("\n") || "No write was lost or doubled, and no read was stale.");
+  console.log(workload.violations.slice(0, 40).join("\n") || "No write was lost or doubled, and no read was stale.");
   passed = workload.violations.length === 0;
 } catch (error) {
   console.error(error);

@@ -10,15 +10,13 @@ function ip(host: Host | undefined, words: string): void {
 }
 
 export class Network {
-  /** This process's own address. */
-  readonly address = "10.77.0.1";
   private readonly links = new Map<Host, string>();
 
   constructor() {
     if (Object.keys(networkInterfaces()).length > 0) throw new Error("this must run in a new network namespace");
     ip(undefined, "link set lo up");
     ip(undefined, "link add name switch type bridge");
-    ip(undefined, `address add ${this.address}/24 dev switch`);
+    ip(undefined, "address add 10.77.0.1/24 dev switch");
     ip(undefined, "link set switch up");
   }
 
@@ -27,7 +25,8 @@ export class Network {
     const keeper = spawn("unshare", ["--net", "sh", "-c", "echo; exec cat"], { stdio: ["pipe", "pipe", "inherit"] });
     await once(keeper.stdout, "data");
     const number = this.links.size + 2;
-    const host = { address: `10.77.0.${number}`, wrapper: ["nsenter", `--net=/proc/${keeper.pid}/ns/net`] };
+    // With a session of its own, a host gets a share of the CPU of its own, as a machine would.
+    const host = { address: `10.77.0.${number}`, wrapper: ["setsid", "nsenter", `--net=/proc/${keeper.pid}/ns/net`] };
     const link = `host${number}`;
     ip(undefined, `link add name ${link} type veth peer name eth0 netns ${keeper.pid}`);
     ip(undefined, `link set ${link} master switch up`);

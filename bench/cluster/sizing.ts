@@ -33,6 +33,9 @@ function cpuOf(processes: ServerProcess[]): number {
 
 const memoryOf = ({ pid }: ServerProcess) => 1024 * Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
 
+process.setMaxListeners(0);
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
 const root = fs.mkdtempSync(path.join(tmpdir(), "codelore-sizing-"));
 const [kafka, s3] = await Promise.all([startKafka(path.join(root, "kafka")), startS3(path.join(root, "s3"))]);
 const env = { CODELORE_PARTITIONS: "12", CODELORE_POLL_INTERVAL: "0s", CODELORE_RATE_LIMIT: "0", CODELORE_LOG_LEVEL: "info" };

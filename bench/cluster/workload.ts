@@ -1,8 +1,12 @@
 // Steady writes and reads of knowledge, code and tokens through a cluster's front door.
 import assert from "node:assert/strict";
+import { exec } from "node:child_process";
+import * as fs from "node:fs";
+import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import type { Cluster } from "../../tests/cluster/cluster.ts";
-import { contextOf, recall, resolve, set, timelineOf, valuesOf } from "../../tests/cluster/facts.ts";
+import { contextOf, factsOf, resolve, set, timelineOf, valuesOf } from "../../tests/cluster/facts.ts";
 import type { OriginRepository } from "../../tests/support/origin.ts";
 import { until } from "../../tests/support/server_process.ts";
 import { Phase, Series } from "./history.ts";
@@ -46,7 +50,7 @@ export class Workload {
     this.checks.push(async () => {
       const applied = [];
       for (let first = 0; first <= series.attempted; first += WRITES_A_SETTING) {
-        const items = await recall(door, repository, { text: settingOf(first), relationType: "IS_SET_TO", timeline: true });
+        const items = await factsOf(door, repository, settingOf(first), { timeline: true });
         applied.push(...items.map((item) => ({ number: numberIn(item.tail?.text), time: item.validFrom })));
       }
       return series.violations(applied.sort((a, b) => Number(a.time) - Number(b.time)));
@@ -60,15 +64,19 @@ export class Workload {
     const commits = ["", origin.git(["rev-parse", "HEAD"])];
     const sync = () => door.ask("RepositoryService.SyncRepository", { context: contextOf(repository) });
     series.acknowledge(++series.attempted);
-    this.repeat("writes", 3000, async () => {
-      commits.push(origin.commit(versionOfCode(++series.attempted)));
+    this.repeat("writes", 4000, async () => {
+      fs.writeFileSync(path.join(origin.folder, "app.py"), versionOfCode(++series.attempted)["app.py"]);
+      // Not origin.commit, which would hold up every other client while git runs.
+      const script = "git -c user.name=bench -c user.email=bench@example.com commit -qam push && git rev-parse HEAD";
+      commits.push((await promisify(exec)(script, { cwd: origin.folder })).stdout.trim());
       await sync();
     });
     this.repeat("reads", 500, async () => {
       const floor = series.newest;
       const { snapshot, commit } = await resolve(door, repository);
       const source = await door.ask("GraphService.ReadSource", { context: contextOf(repository), snapshot, path: "app.py" });
-      const saw = commits.indexOf(commit);
+      // Polling may index a commit before its writer has noted it.
+      const saw = commits.includes(commit) ? commits.indexOf(commit) : commits.length;
       if (!new RegExp(`return ${saw}\\b`).test(JSON.stringify(source))) this.violations.push(`${series.name}: version ${saw} has another's text`);
       series.reads.push({ floor, saw });
       series.acknowledge(saw);

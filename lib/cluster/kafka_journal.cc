@@ -156,8 +156,11 @@ void KafkaJournal::Follow() {
   while (!closing_) {
     if (!message) {
       absl::StatusOr<std::optional<kafka::Message>> next = reader_->Next(kPoll);
-      if (next.ok()) message = *std::move(next);
-      if (!next.ok()) Report(next.status(), standing().position);
+      if (next.ok()) {
+        message = *std::move(next);
+      } else {
+        Report(next.status(), standing().position);
+      }
     }
     if (message) {
       const absl::Status status = Apply(*message);

@@ -39,7 +39,7 @@ class Librdkafka {
 #define CODELORE_KAFKA(name) \
   decltype(&rd_kafka_##name) name = decltype(name)(Find("rd_kafka_" #name))
   // NOLINTEND(bugprone-macro-parentheses)
-  decltype(&rd_kafka_new) create = decltype(create)(Find("rd_kafka_new"));
+  decltype(&rd_kafka_new) create = reinterpret_cast<decltype(create)>(Find("rd_kafka_new"));
   CODELORE_KAFKA(AdminOptions_destroy);
   CODELORE_KAFKA(AdminOptions_new);
   CODELORE_KAFKA(AdminOptions_set_request_timeout);

@@ -67,6 +67,14 @@ export class Pod extends ServerProcess {
   }
 }
 
+async function untilRouted(router: ServerProcess, pods: Pod[]): Promise<void> {
+  const down = pods.map((pod) => `codelore_router_member_up{member="${pod.env.CODELORE_INNER_ADDRESS}"} 0`);
+  await until("a route to each pod", async () => {
+    const metrics = await router.metrics();
+    return !down.some((line) => metrics.includes(line));
+  });
+}
+
 export class Cluster {
   /** The front door and ingest, with the means to use them. */
   readonly server: TeamServer;
@@ -135,15 +143,10 @@ export class Cluster {
     await this.untilConnected();
   }
 
-  /** Until every process is ready, and every router reaches every pod that it has heard of. */
+  /** Until every process is ready, and every router reaches its pods. */
   async untilConnected(): Promise<void> {
-    const members = roles.flatMap((role) => this.running(role)).map((pod) => pod.env.CODELORE_INNER_ADDRESS);
-    for (const each of this.processes) {
-      await each.untilConnected();
-      for (const member of members) {
-        await until(`a route to ${member}`, async () => (await each.metric("codelore_router_member_up", { member })) !== 0);
-      }
-    }
+    const pods = roles.flatMap((role) => this.running(role));
+    await Promise.all(this.processes.map((each) => each.untilConnected().then(() => untilRouted(each, pods))));
   }
 
   async kill(): Promise<void> {
@@ -180,11 +183,7 @@ export class Cluster {
       if (ordinal >= this.size) continue;
       for (const pod of pods) Object.assign(pod.env, { CODELORE_SHARDS: `${shards}`, CODELORE_REPLICAS: `${replicas}` });
       await Promise.all(pods.map((pod) => pod.start()));
-      for (const member of pods.map((pod) => pod.env.CODELORE_INNER_ADDRESS)) {
-        for (const router of [this.server.process.ingest, this.server.process.mcp]) {
-          await until("a route", async () => (await router.metric("codelore_router_member_up", { member })) !== 0);
-        }
-      }
+      await Promise.all([this.server.process.ingest, this.server.process.mcp].map((each) => untilRouted(each, pods)));
     }
     await this.untilConnected();
   }

@@ -6,6 +6,7 @@ export interface Item {
   id: string;
   text?: string;
   properties?: string;
+  head?: { text: string };
   tail?: { text: string };
   knownFrom: string;
   knownTo?: string;
@@ -40,10 +41,15 @@ export async function recall(caller: Caller, repository: string, more: JsonObjec
   return hits.map((hit) => hit.item);
 }
 
+/** A name that has no facts would be answered with those of others. */
+export async function factsOf(caller: Caller, repository: string, name: string, more: JsonObject): Promise<Item[]> {
+  const items = await recall(caller, repository, { text: name, relationType: "IS_SET_TO", ...more });
+  return items.filter((item) => item.head?.text === name);
+}
+
 /** The values of a setting: now, or at the moment or over the timeline that `more` asks for. */
 export async function valuesOf(caller: Caller, repository: string, name: string, more: JsonObject = {}): Promise<string[]> {
-  const items = await recall(caller, repository, { text: name, relationType: "IS_SET_TO", ...more });
-  return items.flatMap((item) => item.tail?.text ?? []);
+  return (await factsOf(caller, repository, name, more)).flatMap((item) => item.tail?.text ?? []);
 }
 
 export interface Resolved {

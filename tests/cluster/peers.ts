@@ -185,7 +185,7 @@ export interface S3 {
   stop(): Promise<void>;
 }
 
-export async function startS3(folder: string, address = loopback.address): Promise<S3> {
+export async function startS3(folder: string, { address, wrapper }: Host = loopback): Promise<S3> {
   const [weed] = await install("s3");
   fs.mkdirSync(folder, { recursive: true });
   const env = { AWS_ACCESS_KEY_ID: "codelore", AWS_SECRET_ACCESS_KEY: randomBytes(16).toString("hex") };
@@ -202,7 +202,7 @@ export async function startS3(folder: string, address = loopback.address): Promi
   }
   const backDoor = `${urls.filer}/buckets/checkpoints`;
   // The first write makes the bucket, and shows that there is somewhere to write to.
-  const peer = new Peer(folder, [weed, "server", ...flags], async () => {
+  const peer = new Peer(folder, [...wrapper, weed, "server", ...flags], async () => {
     const written = await fetch(`${backDoor}/probe`, { method: "PUT", body: "probe" });
     return written.ok && (await fetch(`${urls.s3}/checkpoints/probe`)).status === 403;
   });

@@ -169,7 +169,7 @@ class Delivery {
 
 class ShardRouter final : public Router {
  public:
-  absl::Status Start(Members members, Role role) {
+  absl::Status Serve(Members members, Role role) {
     std::ranges::shuffle(members, absl::BitGen());
     for (auto& [address, channel] : members) {
       members_.push_back(std::make_unique<Member>(std::move(address), std::move(channel)));
@@ -205,7 +205,7 @@ class ShardRouter final : public Router {
 absl::StatusOr<std::unique_ptr<Router>> Router::Start(Members members, Role role) {
   if (members.empty()) return absl::InvalidArgumentError("a router needs the address of a process");
   auto router = std::make_unique<ShardRouter>();
-  RETURN_IF_ERROR(router->Start(std::move(members), role));
+  RETURN_IF_ERROR(router->Serve(std::move(members), role));
   return router;
 }
 

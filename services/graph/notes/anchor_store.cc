@@ -36,7 +36,7 @@ absl::StatusOr<AnchorStore::Anchors> AnchorStore::Find(std::string_view reposito
                                                        std::string_view origin,
                                                        std::string_view mention) {
   const std::string key = KeyOfMention(repository, origin, mention);
-  const Anchors cached = cache_.Find(key);
+  Anchors cached = cache_.Find(key);
   // Where there were none, another replica may since have adopted some.
   if (cached != nullptr && !cached->anchors().empty()) return cached;
   Repository& data = store_.repository(repository);
