@@ -1,6 +1,7 @@
 // The limits of a front door, for each caller and for all.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import type { OpenCall } from "./access/grpc.ts";
 import { bearer, Door } from "./access/world.ts";
 import { until } from "./support/server.ts";
@@ -58,6 +59,23 @@ test("calls past a caller's share, or the server's, are refused until others end
 
   for (const call of held) call.cancel();
   await until("recovery", async () => (await door.call(WHO, {}, first)).code === "OK");
+});
+
+test("large requests wait their turn for memory, and small ones pass them", async (t) => {
+  const roomy = await Door.open();
+  t.after(() => roomy.close());
+  await roomy.server.addRepository("shop", { "a.py": "" });
+  const context = { repository: "shop" };
+  // The gateway holds each upload's first message, though it passes on no field that it does not know.
+  const padding = new BinaryWriter().tag(1000, WireType.LengthDelimited).bytes(Buffer.alloc(44 * MEGABYTE));
+  const large = Buffer.concat([roomy.grpc.encode(IMPORT, { context, mark: "large" }), padding.finish()]);
+  const uploads = [1, 2, 3].map(() => roomy.grpc.open(IMPORT, bearer(roomy.server.adminToken)));
+  for (const upload of uploads) upload.send(large);
+  assert.equal((await Promise.race(uploads.map((upload) => upload.reply))).code, "UNAVAILABLE");
+  assert.equal((await roomy.call(WHO)).code, "OK");
+  for (const upload of uploads) upload.end();
+  const codes = await Promise.all(uploads.map(async (upload) => (await upload.reply).code));
+  assert.deepEqual(codes.sort(), ["OK", "OK", "UNAVAILABLE"]);
 });
 
 test("a request or an upload that is too large, too fine-grained or damaged is refused for good", async () => {

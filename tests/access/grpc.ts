@@ -50,7 +50,7 @@ export class GrpcClient {
 
   private constructor(address: string, reflectionHeaders: Record<string, string>) {
     this.reflectionHeaders = reflectionHeaders;
-    this.session = http2.connect(`http://${address}`).on("error", () => {});
+    this.session = http2.connect(`http://${address}`, { maxSessionMemory: 500 }).on("error", () => {});
   }
 
   static async connect(address: string, reflectionHeaders: Record<string, string> = {}): Promise<GrpcClient> {

@@ -118,7 +118,6 @@ absl::Status Audit::Begin(const rpc::CallScope& scope) {
 }
 
 void Audit::SeeResponse(std::string_view bytes) {
-  if (method_.method->server_streaming()) return;
   const std::unique_ptr<protobuf::Message> response(
       protobuf::MessageFactory::generated_factory()
           ->GetPrototype(method_.method->output_type())

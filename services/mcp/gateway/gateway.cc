@@ -25,6 +25,8 @@
 namespace codelore::mcp {
 namespace {
 
+// A backup may take so long.
+constexpr absl::Duration kLongestCall = absl::Hours(24);
 constexpr absl::Duration kMaxAgeOfMiss = absl::Milliseconds(20);
 
 // For a refusal that comes before anything was done.
@@ -123,13 +125,22 @@ class RelayingGateway final : public Gateway {
     }
     const absl::Cleanup leave = [&] { limiter_.LeaveAs(identity->principal); };
 
-    if (!has_catalog_) return ServeOwner(call, method);
-    const absl::Status size = CheckSize("a request", call.request().size(), limits_.request_bytes);
+    return has_catalog_ ? Receive(call, method, *identity) : ServeOwner(call, method);
+  }
+
+  absl::Status Receive(relay::Call& call, const PublicMethod& method, const Identity& identity) {
+    const int64_t bytes = call.request().size();
+    const absl::Status size = CheckSize("a request", bytes, limits_.request_bytes);
     if (!size.ok()) return Refuse(call, "size", size);
+    if (absl::Status entered = limiter_.EnterWith(bytes); !entered.ok()) {
+      return Refuse(call, "overload", std::move(entered));
+    }
+    const absl::Cleanup leave = [&] { limiter_.LeaveWith(bytes); };
+
     ASSIGN_OR_RETURN(auto request, ParseRequest(*method.request, call.request()));
-    const auto directory = DirectoryFor(*identity, RepositoryNamedIn(*request));
+    const auto directory = DirectoryFor(identity, RepositoryNamedIn(*request));
     if (!directory.ok()) return Refuse(call, "unreachable", directory.status());
-    return Serve(call, method, std::move(request), *identity, **directory);
+    return Serve(call, method, std::move(request), identity, **directory);
   }
 
   // A repository that is not in it may just have been added through another front door. One that
@@ -207,13 +218,13 @@ class RelayingGateway final : public Gateway {
   absl::Status Forward(relay::Call& call, const PublicMethod& method, RequestFilter& filter,
                        Audit* audit) const {
     int64_t stream_bytes = call.request().size();
-    relay::ForwardOptions options;
+    relay::ForwardOptions options = {.timeout = kLongestCall};
     options.on_later_request = [&](std::string& bytes) {
       RETURN_IF_ERROR(Filter(method, filter, bytes));
       stream_bytes += bytes.size();
       return CheckSize("a stream", stream_bytes, limits_.stream_bytes);
     };
-    if (audit != nullptr) {
+    if (audit != nullptr && !method.method->server_streaming()) {
       options.on_response = [audit](const std::string& bytes) {
         audit->SeeResponse(bytes);
         return absl::OkStatus();

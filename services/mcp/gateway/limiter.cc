@@ -9,16 +9,33 @@ namespace {
 
 constexpr std::chrono::seconds kSavings(5);
 constexpr std::chrono::minutes kSweepPeriod(1);
+// Up to this size a request always passes, so that uploads cannot crowd out questions.
+constexpr int64_t kSmallRequestBytes = 1 << 20;
+constexpr int64_t kMaxBytesInFlight = 128 << 20;
+
+absl::Status Overloaded() {
+  return absl::UnavailableError("the server is overloaded; try again shortly");
+}
 
 }  // namespace
 
 absl::Status Limiter::EnterServer() {
   if (++running_ <= max_calls_ || max_calls_ == 0) return absl::OkStatus();
   --running_;
-  return absl::UnavailableError("the server is overloaded; try again shortly");
+  return Overloaded();
 }
 
 void Limiter::LeaveServer() { --running_; }
+
+absl::Status Limiter::EnterWith(int64_t request_bytes) {
+  if ((bytes_ += request_bytes) <= kMaxBytesInFlight || request_bytes <= kSmallRequestBytes) {
+    return absl::OkStatus();
+  }
+  bytes_ -= request_bytes;
+  return Overloaded();
+}
+
+void Limiter::LeaveWith(int64_t request_bytes) { bytes_ -= request_bytes; }
 
 absl::Status Limiter::EnterAs(const std::string& principal) {
   const Clock::time_point now = Clock::now();

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <string>
 
 #include "absl/base/thread_annotations.h"
@@ -23,6 +24,10 @@ class Limiter {
   absl::Status EnterServer();
   void LeaveServer();
 
+  // UNAVAILABLE if a large request would take too much memory, with those that are being served.
+  absl::Status EnterWith(int64_t request_bytes);
+  void LeaveWith(int64_t request_bytes);
+
   // RESOURCE_EXHAUSTED past the principal's rate or concurrency.
   absl::Status EnterAs(const std::string& principal);
   void LeaveAs(const std::string& principal);
@@ -39,6 +44,7 @@ class Limiter {
   const int max_calls_;
   const CallerLimits limits_;
   std::atomic<int> running_ = 0;
+  std::atomic<int64_t> bytes_ = 0;
   absl::Mutex mutex_;
   absl::flat_hash_map<std::string, Account> accounts_ ABSL_GUARDED_BY(mutex_);
   Clock::time_point next_sweep_ ABSL_GUARDED_BY(mutex_);

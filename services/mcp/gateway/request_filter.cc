@@ -22,6 +22,8 @@ void CountFields(const protobuf::Descriptor& type, protobuf::io::CodedInputStrea
                  int& left) {
   using Wire = protobuf::internal::WireFormatLite;
   while (const uint32_t tag = input.ReadTag()) {
+    // No request has a group, and the fields within one would go uncounted.
+    if (Wire::GetTagWireType(tag) == Wire::WIRETYPE_START_GROUP) left = 0;
     if (--left < 0) return;
     const protobuf::FieldDescriptor* field = type.FindFieldByNumber(Wire::GetTagFieldNumber(tag));
     if (field == nullptr || field->message_type() == nullptr ||
