@@ -105,6 +105,15 @@ async function faultsOf(name: string, rule: Rule, ask: Ask): Promise<string[]> {
   return faults;
 }
 
+/** Reads go all at once. Writes go one by one, since they may undo each other. */
+async function faultsOfAll(rules: Record<string, Rule>, askFor: (name: string) => Ask): Promise<string[]> {
+  const open = Object.entries(rules).filter(([, rule]) => !rule.inner);
+  const reads = open.filter(([, rule]) => !rule.write);
+  const faults = await Promise.all(reads.map(([name, rule]) => faultsOf(name, rule, askFor(name))));
+  for (const [name, rule] of open) if (rule.write) faults.push(await faultsOf(name, rule, askFor(name)));
+  return faults.flat();
+}
+
 test("the rules name every RPC of the public port and of the inner ones", () => {
   const served = [...world.grpc.listed, ...innerClients.keys()];
   assert.deepEqual(sortedSet(served), sortedSet(Object.keys(RPCS).map((name) => firstWords(name, 1))));

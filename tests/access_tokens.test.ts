@@ -1,11 +1,13 @@
 // Tokens and the audit log, as an operator and a caller meet them, and what a caller cannot make a server do.
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import * as http from "node:http";
 import type { AddressInfo } from "node:net";
 import * as path from "node:path";
 import { after, before, test } from "node:test";
+import { promisify } from "node:util";
 import { GrpcClient } from "./access/grpc.ts";
 import { base64, bearer, Door, only } from "./access/world.ts";
 import { until } from "./support/server.ts";
@@ -43,6 +45,16 @@ test("a token's grants match names, those of later repositories too", async () =
   assert.equal(stdout, "developer\nrepository  access\nacme/api    write\nacme/web    write\ndocs        read\n");
   const line = new RegExp(`^${idOf(token)} +developer +expires 20\\S+ +acme/\\*:write docs:read +a laptop$`, "m");
   assert.match(await door.server.ask("token", "list"), line);
+});
+
+test("grpcurl can list the services and ask for their health without a token, and call them with one", async () => {
+  const grpcurl = async (...args: string[]) => (await promisify(execFile)("grpcurl", ["-plaintext", ...args])).stdout;
+  const address = door.server.grpcAddress;
+  assert.doesNotMatch(await grpcurl(address, "list"), /CatalogService/);
+  const service = '{"service": "codelore.v1.CiService"}';
+  assert.match(await grpcurl("-d", service, address, "grpc.health.v1.Health/Check"), /"SERVING"/);
+  const header = `authorization: Bearer ${door.server.adminToken}`;
+  assert.match(await grpcurl("-H", header, address, "codelore.v1.AccessService/WhoAmI"), /"principal": "admin"/);
 });
 
 test("the end of a name will do, except to destroy, and a hidden namesake changes nothing", async () => {

@@ -117,7 +117,7 @@ absl::StatusOr<v1::Token> RevokeToken(Catalog& catalog, std::string_view id, abs
     if (row.version() == 0 || !visible(token)) return NoSuchToken();
     if (token.revoked_at() != 0) return token;
     token.set_revoked_at(absl::ToUnixMicros(now));
-    const absl::Status stored = Store(catalog, token, DigestIn(row), row.version());
+    absl::Status stored = Store(catalog, token, DigestIn(row), row.version());
     if (stored.ok()) return token;
     if (!absl::IsAborted(stored)) return stored;
   }

@@ -111,7 +111,7 @@ Audit::Audit(const PublicMethod& method, v1::AuditEntry entry, const Directory& 
 
 absl::Status Audit::Begin(const rpc::CallScope& scope) {
   if (method_.policy.audited == Audited::kOnSuccess) return absl::OkStatus();
-  const absl::Status stored = Store(scope);
+  absl::Status stored = Store(scope);
   if (stored.ok()) return stored;
   return {absl::IsResourceExhausted(stored) ? stored.code() : absl::StatusCode::kUnavailable,
           absl::StrCat("nothing was written, since the audit log cannot be: ", stored.message())};

@@ -21,6 +21,7 @@
 #include "proto/v1/snapshot.pb.h"
 #include "proto/v1/usage.pb.h"
 #include "proto/v1/vectors.pb.h"
+#include "services/mcp/gateway/health.pb.h"
 
 namespace codelore::mcp {
 namespace {
@@ -51,6 +52,8 @@ PublicMethod Offer(Backend backend, Policy policy = {}) {
 }  // namespace
 
 std::vector<PublicMethod> PublicMethods() {
+  // gRPC serves health checks itself, but reflection knows only what is linked.
+  protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   return {
       Offer<v1::ListToolsRequest>(kMcp),
       Offer<v1::CallToolRequest>(kMcp, {kRead, kByTool}),
