@@ -120,14 +120,11 @@ test("the rules name every RPC of the public port and of the inner ones", () => 
 });
 
 test("each public RPC gives each role its due, whatever rights the request claims", async () => {
-  const faults: string[] = [];
   const rights = { principal: "author", everywhere: "ACCESS_ADMIN" };
-  for (const [name, rule] of Object.entries(RPCS)) {
+  const faults = await faultsOfAll(RPCS, (name) => async (request, repository, headers) => {
     const method = firstWords(name, 1);
-    const ask: Ask = async (request, repository, headers) =>
-      answerOf(await world.grpc.call(method, withContext(method, request, { repository, rights }), headers));
-    if (!rule.inner) faults.push(...(await faultsOf(name, rule, ask)));
-  }
+    return answerOf(await world.grpc.call(method, withContext(method, request, { repository, rights }), headers));
+  });
   assert.deepEqual(faults, []);
 });
 
@@ -223,20 +220,16 @@ test("the rules name every tool and action", async () => {
 });
 
 test("each tool gives each role its due, over gRPC and over MCP alike", async () => {
-  const faults: string[] = [];
-  for (const [name, rule] of Object.entries(TOOLS)) {
+  const faults = await faultsOfAll(TOOLS, (name) => async (request, repo, { "x-request-id": id = "", ...headers }) => {
     const [tool, action] = name.split(" ");
-    const ask: Ask = async (request, repo, { "x-request-id": id = "", ...headers }) => {
-      const args = { ...request, action, repo };
-      const call = { tool, arguments: base64(JSON.stringify(args)), withData: true };
-      const reply = await world.grpc.call("McpService.CallTool", call, { ...headers, "x-request-id": id });
-      const code = reply.code === "OK" ? codeName(Number(reply.messages[0].errorCode ?? 0)) : reply.code;
-      const overMcp = await world.server.callTool(tool, args, "", headers);
-      if (overMcp.isError !== (code !== "OK")) faults.push(`${name} gives ${code}, but over MCP ${overMcp.text}`);
-      return { code, text: answerOf(reply).text + overMcp.text };
-    };
-    faults.push(...(await faultsOf(name, rule, ask)));
-  }
+    const args = { ...request, action, repo };
+    const call = { tool, arguments: base64(JSON.stringify(args)), withData: true };
+    const reply = await world.grpc.call("McpService.CallTool", call, { ...headers, "x-request-id": id });
+    const code = reply.code === "OK" ? codeName(Number(reply.messages[0].errorCode ?? 0)) : reply.code;
+    const overMcp = await world.server.callTool(tool, args, "", headers);
+    assert.equal(overMcp.isError, code !== "OK", `${name} gives ${code}, but over MCP ${overMcp.text}`);
+    return { code, text: answerOf(reply).text + overMcp.text };
+  });
   assert.deepEqual(faults, []);
 });
 
@@ -285,25 +278,22 @@ test("the rules name every REST operation, and each gives each role its due", as
   );
   assert.deepEqual(sortedSet(operations.map((each) => each.operationId)), sortedSet(Object.keys(ROUTES)));
 
-  const faults: string[] = [];
   const codes: Record<number, string> = {
     200: "OK",
     401: "UNAUTHENTICATED",
     403: "PERMISSION_DENIED",
     404: "NOT_FOUND",
   };
-  for (const { path, method, operationId } of operations) {
-    const ask: Ask = async (request, repo, headers) => {
-      const query = new URLSearchParams(repo === "" ? {} : { repo });
-      for (const [key, value] of method === "get" ? Object.entries(request) : []) {
-        for (const each of [value].flat()) query.append(key, typeof each === "string" ? each : JSON.stringify(each));
-      }
-      const body = method === "get" ? undefined : JSON.stringify(request);
-      const init = { method, body, headers: { ...headers, "content-type": "application/json" } };
-      const response = await world.server.fetch(`/api/v1${path}?${query.toString()}`, init, "");
-      return { code: codes[response.status] ?? String(response.status), text: await response.text() };
-    };
-    faults.push(...(await faultsOf(operationId, ROUTES[operationId], ask)));
-  }
+  const faults = await faultsOfAll(ROUTES, (name) => async (request, repo, headers) => {
+    const { path, method } = operations.find((each) => each.operationId === name)!;
+    const query = new URLSearchParams(repo === "" ? {} : { repo });
+    for (const [key, value] of method === "get" ? Object.entries(request) : []) {
+      for (const each of [value].flat()) query.append(key, typeof each === "string" ? each : JSON.stringify(each));
+    }
+    const body = method === "get" ? undefined : JSON.stringify(request);
+    const init = { method, body, headers: { ...headers, "content-type": "application/json" } };
+    const response = await world.server.fetch(`/api/v1${path}?${query.toString()}`, init, "");
+    return { code: codes[response.status] ?? String(response.status), text: await response.text() };
+  });
   assert.deepEqual(faults, []);
 });
