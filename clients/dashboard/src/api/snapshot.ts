@@ -16,6 +16,8 @@ export interface SnapshotLoad extends Load<ResolveResponse> {
 }
 
 const waitMs = 400;
+// In case the server answers without waiting.
+const pauseMs = 100;
 const refreshMs = 4000;
 
 export async function resolve(
@@ -28,6 +30,7 @@ export async function resolve(
       const resolved = await call("GET /resolve", { rev, at, waitMs }, { signal });
       if (resolved.snapshot) return resolved;
       onProgress(resolved.progress);
+      await new Promise((resume) => setTimeout(resume, pauseMs));
     }
   } finally {
     onProgress(undefined);

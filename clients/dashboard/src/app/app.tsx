@@ -75,7 +75,9 @@ function SignedIn() {
   if (identity.error) return <Failure error={identity.error} retry={identity.retry} />;
   if (!me) return <Loading />;
   return (
-    <SessionContext.Provider value={{ me, isServer, repository, refresh: identity.reload }}>
+    <SessionContext.Provider
+      value={{ me, isServer, repository, refresh: identity.reload, restart: identity.retry }}
+    >
       <Header tabs={views} current={view} repositories={names} />
       <main id="view" tabIndex={-1}>
         {!lacksRepository && <CurrentView key={`${repository} ${view}`} name={view} params={params} />}

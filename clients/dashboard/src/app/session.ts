@@ -10,6 +10,8 @@ export interface Session {
   repository: string;
   /** Reads the caller's repositories and rights again. */
   refresh: () => void;
+  /** The same, but shows nothing of the old ones meanwhile. */
+  restart: () => void;
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { call } from "../api/client.ts";
 import { useAction, useLoad, useRefresh } from "../api/hooks.ts";
 import type { Repository } from "../api/schema.ts";
-import { currentRoute, go, urlOf } from "../app/route.ts";
+import { amend, urlOf, urlWith } from "../app/route.ts";
 import { may, useSession } from "../app/session.ts";
 import { Check, Field, useDraft } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
@@ -65,11 +65,13 @@ function RemoveRepository({
   onClose: () => void;
   onDone: () => void;
 }) {
+  const session = useSession();
   const [keepKnowledge, setKeepKnowledge] = useState(true);
   async function remove() {
     await call("POST /repositories/remove", { keepKnowledge }, { repo: name });
-    onDone();
-    if (currentRoute().params.repo === name) go(urlOf("operations", { repo: "" }));
+    if (name !== session.repository) return onDone();
+    session.restart();
+    amend(urlWith({ repo: "" }));
   }
   return (
     <FormDialog title={`Remove ${name}?`} verb="Remove" isDangerous onSubmit={remove} onClose={onClose}>
