@@ -1,9 +1,11 @@
 """The size of the answers of the tool sets codelens and search_code."""
 
 import argparse
+import itertools
 import json
 import random
 import statistics
+import subprocess
 import tempfile
 from collections.abc import Callable
 from contextlib import closing
@@ -52,12 +54,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--symbols", type=int, default=50)
 
 
-def tokens_so_far(codelore: Codelore) -> int:
-    return int(json.loads(codelore.run("usage", "--json"))["total"]["tokensReturned"])
+def count_tokens(texts: list[str]) -> list[int]:
+    counter = Path(__file__).with_name("count_tokens.ts")
+    counts: list[int] = json.loads(
+        subprocess.check_output(["node", counter], input=json.dumps(texts), text=True)
+    )
+    return counts
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rows = []
     with (
         tempfile.TemporaryDirectory() as scratch,
         Codelore(arguments.folder.resolve(), Path(scratch)) as codelore,
@@ -69,12 +74,15 @@ def run(arguments: argparse.Namespace) -> int:
         ]
         sample = random.Random(1).sample(symbols, min(arguments.symbols, len(symbols)))
         with closing(codelore.connect()) as client:
-            for tool, form, arguments_for in QUESTIONS:
-                before = tokens_so_far(codelore)
-                sizes = [len(client.ask((tool, arguments_for(node)))) for node in sample]
-                tokens = tokens_so_far(codelore) - before
-                # Usage has only the sum, so each answer's share goes by its length.
-                median = statistics.median(sizes) * tokens / sum(sizes)
-                rows.append([f"`{tool}` {form}", round(median), round(tokens / len(sizes))])
+            answers = [
+                client.ask((tool, arguments_for(node)))
+                for tool, _, arguments_for in QUESTIONS
+                for node in sample
+            ]
+    sizes_by_question = itertools.batched(count_tokens(answers), len(sample))
+    rows = [
+        [f"`{tool}` {form}", round(statistics.median(sizes)), round(statistics.mean(sizes))]
+        for (tool, form, _), sizes in zip(QUESTIONS, sizes_by_question, strict=True)
+    ]
     print_table(["Tool", "Tokens, median", "Tokens, mean"], rows)
     return 0
