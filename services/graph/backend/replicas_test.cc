@@ -1,8 +1,9 @@
 // Two stores, each with its own database and leases, that share one journal.
 #include <array>
+#include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "gtest/gtest.h"
 #include "lib/status/testing.h"
@@ -19,11 +20,9 @@ namespace {
 // One replica's volume. What it appends is applied to its twin as well.
 class Twin : public storage::Volumes, public storage::Journal {
  public:
-  Twin(uint64_t writer, Twin* other, const absl::Time* now)
+  Twin(const std::filesystem::path& folder, uint64_t writer, const absl::Time* now)
       : writer_(writer),
-        other_(other),
-        own_(*storage::OpenEmbedded(storage::NewTestFolder() / std::to_string(writer),
-                                    GraphSchema(), {[now] { return *now; }})) {}
+        own_(*storage::OpenEmbedded(folder, GraphSchema(), {[now] { return *now; }})) {}
 
   absl::StatusOr<storage::Volume> Of(std::string_view /*repository*/) override { return All()[0]; }
   std::vector<storage::Volume> All() override { return {{Own().database, this, true, writer_}}; }
@@ -45,15 +44,17 @@ class Twin : public storage::Volumes, public storage::Journal {
   storage::Volume Own() { return own_->All()[0]; }
 
   const uint64_t writer_;
-  Twin* other_;
+  Twin* other_ = nullptr;
   const std::shared_ptr<storage::Volumes> own_;
 };
 
 class ReplicasTest : public testing::Test {
  protected:
   ReplicasTest() {
-    const auto one = std::make_shared<Twin>(10, nullptr, &now_);
-    const auto two = std::make_shared<Twin>(20, one.get(), &now_);
+    const std::filesystem::path folder = storage::NewTestFolder();
+    const auto one = std::make_shared<Twin>(folder / "one", 10, &now_);
+    const auto two = std::make_shared<Twin>(folder / "two", 20, &now_);
+    two->Pair(one.get());
     one->Pair(two.get());
     const auto clock = [this] { return now_; };
     data_[0] = *GraphData::Open("", {.clock = clock, .volumes = one});
