@@ -1,6 +1,7 @@
 // Every RPC, tool and REST operation under each role, on four processes. The rules are in access/rules.ts.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { DescMessage, JsonObject, JsonValue } from "@bufbuild/protobuf";
 import { codeName, GrpcClient, type Reply } from "./access/grpc.ts";
 import { ROUTES, RPCS, type Rule, TOOLS } from "./access/rules.ts";
@@ -296,4 +297,18 @@ test("the rules name every REST operation, and each gives each role its due", as
     return { code: codes[response.status] ?? String(response.status), text: await response.text() };
   });
   assert.deepEqual(faults, []);
+});
+
+test("without the catalog, a known caller still reads, and nobody writes", async () => {
+  const context = { repository: "shop" };
+  const recall = (token: string) => world.call("KnowledgeService.Recall", { context }, token);
+  const unseen = await world.mint("newcomer", GRANTS.reader);
+  only(await recall(world.tokens.writer));
+  await world.server.process.graph.stop("SIGKILL");
+  await sleep(1100); // The gateway reads the catalog again after a second.
+  only(await recall(world.tokens.writer));
+  assert.equal((await recall(unseen)).code, "UNAVAILABLE");
+  const note = { context, statements: [{ text: "Nobody recorded this." }] };
+  assert.match((await world.call("KnowledgeService.Remember", note, world.tokens.writer)).error, /audit log/);
+  assert.doesNotMatch(JSON.stringify(await recall(world.tokens.writer)), /Nobody recorded/);
 });
