@@ -8,6 +8,7 @@ from bench.accuracy import command as accuracy
 from bench.affected import command as affected
 from bench.cluster import faults, sizing
 from bench.cypher import command as cypher
+from bench.dashboard import command as dashboard
 from bench.knowledge import command as knowledge
 from bench.load import command as load
 from bench.models import command as models
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "models": models,
     "knowledge": knowledge,
     "cypher": cypher,
+    "dashboard": dashboard,
     "load": load,
     "faults": faults,
     "sizing": sizing,
