@@ -49,7 +49,7 @@ absl::StatusOr<std::unique_ptr<GitRepository>> HostedRepository::OpenGit(
   if (mirror_.HasSeen(last.record.refs_digest())) {
     if (auto git = mirror_.Open(); git.ok()) return git;
   }
-  const absl::Status fetched = CatchUp(record, waiter);
+  absl::Status fetched = CatchUp(record, waiter);
   if (!fetched.ok() && (waiter.gave_up_at() || !mirror_.IsFilled())) return fetched;
   return mirror_.Open();
 }

@@ -64,7 +64,7 @@ absl::StatusOr<v1::RefState> MirrorView::Find(v1::ResolveRequest request) {
   if (!absl::IsNotFound(state.status()) || !(MirrorLacks(request.rev()) || MirrorLacks(head_))) {
     return state;
   }
-  const absl::Status fetched = open_->CatchUp(record_, waiter_);
+  absl::Status fetched = open_->CatchUp(record_, waiter_);
   if (fetched.ok()) return FindRevision(*this, request);
   if (!absl::IsUnavailable(fetched)) return fetched;
   return absl::NotFoundError(absl::StrCat(state.status().message(),

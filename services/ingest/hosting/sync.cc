@@ -62,7 +62,7 @@ class Run {
     if (!origin_.head.empty()) unwanted.erase(refs_.worktree());
     for (const std::string& branch : WantedBranches()) {
       unwanted.erase(refs_.branch(branch));
-      const absl::Status status = Update(branch);
+      absl::Status status = Update(branch);
       // These concern no single branch.
       if (absl::IsAborted(status) || absl::IsUnavailable(status)) return status;
       RETURN_IF_ERROR(progress_.CheckAlive());
