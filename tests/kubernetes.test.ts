@@ -65,8 +65,8 @@ test("the Helm chart", async (t) => {
     const teamValues = { ...values, backup: { enabled: true, keep: 2 }, settings: { "drain-delay": "0s" } };
     await namespace.createSecrets(secrets);
     await namespace.install(teamValues);
-    await assert.rejects(namespace.kubectl(["run", "unrestricted", "--image", "codelore"]), /violates PodSecurity/);
     const [pod] = await node.pods(1);
+    await assert.rejects(namespace.kubectl(["run", "unrestricted", "--image", "codelore"]), /violates PodSecurity/);
     await node.start(pod);
     signInAsAdmin(node);
     await box.ask("repo", "add", repository.url, "--name", "shop", "--wait");
@@ -100,6 +100,7 @@ test("the Helm chart", async (t) => {
   });
 
   await t.test("runs a cluster from that backup, whose metrics have all that alerts and dashboard ask for", async () => {
+    assert.ok(backup);
     const kafka = await startKafka(path.join(box.root, "kafka"));
     box.beforeStop(() => kafka.stop());
     const s3 = await startS3(path.join(box.root, "s3"));
@@ -151,8 +152,8 @@ test("the Helm chart", async (t) => {
     };
     await namespace.install({ ...optionalParts, ...options }, clusterValues);
     await new Node(box, namespace).pods(4 + 2 + 1 + 3 + 1, () => true);
-    const kinds = (await namespace.list("ingress,pdb,hpa,networkpolicy,servicemonitor,prometheusrule")).map(({ kind }) => kind);
-    const counts = Object.entries(Object.groupBy(kinds, String)).map(([kind, all]) => `${all?.length} ${kind}`);
-    assert.deepEqual(counts, ["2 Ingress", "4 PodDisruptionBudget", "1 HorizontalPodAutoscaler", "5 NetworkPolicy", "1 ServiceMonitor", "1 PrometheusRule"]);
+    const names = await namespace.kubectl(["get", "ingress,pdb,hpa,networkpolicy,servicemonitor,prometheusrule", "--output", "name"]);
+    const counts = [...Map.groupBy(names.match(/^\w+/gm) ?? [], String)].map(([kind, all]) => `${all.length} ${kind}`);
+    assert.deepEqual(counts, ["2 ingress", "4 poddisruptionbudget", "1 horizontalpodautoscaler", "5 networkpolicy", "1 servicemonitor", "1 prometheusrule"]);
   });
 });

@@ -37,6 +37,7 @@ test("the VS Code extension", async (t) => {
     assert.ok(!fs.existsSync(box.env.CODELORE_DATA_DIR));
     await editor.click(button, /^Trust$/);
     await editor.see(statusBar, "Codelore: 5 symbols");
+    await page.locator(".monaco-modal-editor-block").click({ position: { x: 10, y: 500 } });
     assert.ok(!fs.existsSync(inProject("planted.ran")));
     assert.equal(box.git(["status", "--porcelain"]), "");
   });
@@ -78,7 +79,7 @@ test("the VS Code extension", async (t) => {
   });
 
   await step("quotes the team's notes on hover, as text", async () => {
-    const note = "Cart.total rounds down. <b>Bold</b> [link](command:codelore.clearConfiguration) ![picture](x.png)";
+    const note = "Cart.total rounds down. <b>Bold</b> [link](command:codelore.clearConfiguration) ![picture](x.png) &amp; www.example.com";
     await box.ask("knowledge", "store", note, "--source", "review");
     await editor.hoverAt(5, 11);
     const hover = await editor.see(".monaco-hover", /1\snote\sabout\sCart.total/);
@@ -112,7 +113,7 @@ test("the VS Code extension", async (t) => {
 
   await step("gets a task's context, and counts only that as usage", async () => {
     await editor.run("Codelore: Get Context for Task");
-    await editor.answer("task", "--apply the discount");
+    await editor.answer("redirects", "--apply the discount");
     await page.keyboard.press("Enter");
     await editor.editorShows("shop/prices.py:1-3 def apply_discount");
     await editor.click(button, "Copy");
@@ -175,7 +176,7 @@ test("the VS Code extension", async (t) => {
 
     editor.setMachineSettings({ "codelore.binaryPath": binary, "codelore.serverUrl": server.url });
     await editor.click(sidebar, "Sign in");
-    await editor.answer("token", server.adminToken);
+    await editor.answer("Token", server.adminToken);
     await page.keyboard.press("Enter");
     await editor.notified("signed in");
     await editor.see(statusBar, "Codelore: 6 symbols");

@@ -1,13 +1,26 @@
 // A real Kubernetes control plane on loopback: etcd, the API server, and the controllers that make
 // pods. It has no nodes; node.ts stands in for one.
 import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import * as https from "node:https";
 import * as path from "node:path";
+import { text } from "node:stream/consumers";
 import type { Sandbox } from "../support/sandbox.ts";
 import { freePort } from "../support/server_process.ts";
 import { chart, Process, programsPath, run } from "./programs.ts";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- The API server has checked its shape.
 export type Resource = any;
+
+/** For polling, where kubectl would cost too much. */
+async function get(env: Record<string, string>, route: string): Promise<string> {
+  const { clusters, users } = JSON.parse(fs.readFileSync(env.KUBECONFIG, "utf8"));
+  const { server, "certificate-authority": authority } = clusters[0].cluster;
+  const options = { ca: fs.readFileSync(authority), headers: { authorization: `Bearer ${users[0].user.token}` } };
+  const [response] = await once(https.get(server + route, options), "response");
+  return text(response);
+}
 
 /** The Prometheus Operator's kinds by name only: their fields are not checked. */
 function monitoringKind(kind: string): Resource {
@@ -68,10 +81,10 @@ export async function startControlPlane(box: Sandbox): Promise<Record<string, st
     "enable-priority-and-fairness": false,
     "watch-cache": false,
   });
-  await apiServer.until(() => run("kubectl", ["get", "--raw", "/readyz"], env));
+  await apiServer.until(async () => (await get(env, "/readyz")) === "ok");
   start("kube-controller-manager", {
     kubeconfig: env.KUBECONFIG,
-    controllers: "deployment,replicaset,statefulset,job",
+    controllers: "deployment,replicaset,statefulset,job,serviceaccount",
     "leader-elect": false,
     "secure-port": 0,
   });
@@ -108,9 +121,9 @@ export class Namespace {
     await this.create(...Object.entries(secrets).map(([name, stringData]) => ({ apiVersion: "v1", kind: "Secret", metadata: { name }, stringData })));
   }
 
-  /** Takes kinds parted by commas. */
-  async list(kinds: string): Promise<Resource[]> {
-    return JSON.parse(await this.kubectl(["get", kinds, "--output", "json"])).items;
+  /** Takes a kind of the core API. */
+  async list(kind: string): Promise<Resource[]> {
+    return JSON.parse(await get(this.env, `/api/v1/namespaces/${this.name}/${kind.toLowerCase()}s`)).items;
   }
 
   /** Installs or upgrades the release "codelore". Server-side apply refuses an unknown field. */

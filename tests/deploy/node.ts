@@ -11,6 +11,7 @@ import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../support/dev.ts";
 import { binary, type Sandbox } from "../support/sandbox.ts";
+import { until } from "../support/server_process.ts";
 import type { Namespace, Resource } from "./kubernetes.ts";
 import { Process } from "./programs.ts";
 
@@ -29,7 +30,7 @@ export class Node {
   private readonly network = `127.${randomInt(1, 255)}.${randomInt(256)}`;
   private readonly addresses = new Map<string, string>();
   private readonly running = new Map<string, Process>();
-  private resources: Resource[] = [];
+  private readonly resources: Record<string, Resource[]> = {};
 
   constructor(box: Sandbox, namespace: Namespace) {
     this.box = box;
@@ -37,20 +38,17 @@ export class Node {
     box.beforeStop(() => this.killAll());
   }
 
-  all(kind: string): Resource[] {
-    return this.resources.filter((resource) => resource.kind === kind);
-  }
-
   /** Waits until the controllers have made that many pods that fit, and gives them. */
   async pods(count: number, fits = (pod: Resource) => pod.spec.restartPolicy === "Always"): Promise<Resource[]> {
-    for (;;) {
-      this.resources = await this.namespace.list("pods,services,secrets,configmaps,persistentvolumeclaims,events");
-      const refusal = this.all("Event").find((event) => event.reason === "FailedCreate");
-      assert.equal(refusal?.message, undefined);
-      const pods = this.all("Pod").filter(fits);
-      if (pods.length >= count) return pods;
-      await sleep(300);
+    const fitting = async () => (await this.namespace.list("Pod")).filter(fits);
+    await until(`${count} pods`, async () => (await sleep(250), (await fitting()).length >= count)).catch(async (error) => {
+      const refusals = (await this.namespace.list("Event")).filter((event) => event.type === "Warning");
+      assert.fail([error.message, ...refusals.map((event) => event.message)].join("\n"));
+    });
+    for (const kind of ["Pod", "Service", "Secret", "ConfigMap", "PersistentVolumeClaim"]) {
+      this.resources[kind] = await this.namespace.list(kind);
     }
+    return this.resources.Pod.filter(fits);
   }
 
   addressOf(pod: Resource): string {
@@ -62,7 +60,7 @@ export class Node {
   /** Where a Service's port leads: to the first pod that it selects. */
   endpoint(service: string, port: number): string {
     const { selector, ports } = this.named("Service", service).spec;
-    const pod = this.all("Pod").find((candidate) => selects(selector, candidate));
+    const pod = this.resources.Pod.find((candidate) => selects(selector, candidate));
     return this.portOf(pod, ports.find((entry: Resource) => entry.port === port).targetPort);
   }
 
@@ -104,7 +102,7 @@ export class Node {
   }
 
   private named(kind: string, name: string): Resource {
-    const found = this.all(kind).find((resource) => resource.metadata.name === name);
+    const found = this.resources[kind].find((resource) => resource.metadata.name === name);
     assert.ok(found, `there is no ${kind} ${name}`);
     return found;
   }
@@ -146,7 +144,7 @@ export class Node {
     const [hostname, subdomain] = host.split(".");
     if (!subdomain) return this.endpoint(host, port);
     assert.equal(this.named("Service", subdomain).spec.clusterIP, "None");
-    const pod = this.all("Pod").find(({ spec }) => spec.hostname === hostname && spec.subdomain === subdomain);
+    const pod = this.resources.Pod.find(({ spec }) => spec.hostname === hostname && spec.subdomain === subdomain);
     assert.ok(pod, `no pod has the name ${host}`);
     return `${this.addressOf(pod)}:${port}`;
   }

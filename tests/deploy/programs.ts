@@ -18,6 +18,9 @@ export function run(program: string, args: string[], env: Record<string, string>
   });
 }
 
+const running = new Set<Process>();
+process.once("exit", () => running.forEach((each) => each.stop()));
+
 export class Process {
   log = "";
   readonly ended: Promise<number | null>;
@@ -28,13 +31,15 @@ export class Process {
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => (this.log = (this.log + text).slice(-4000)));
     }
-    this.ended = once(this.child, "close").then(([code]) => code);
+    this.ended = once(this.child, "close").then(([code]) => (running.delete(this), code));
+    running.add(this);
   }
 
   /** Waits until the check passes. One that throws has not passed. */
   async until(check: () => Promise<unknown>): Promise<void> {
+    const deadline = Date.now() + 180_000;
     while (!(await check().catch(() => false))) {
-      if (this.child.exitCode !== null || this.child.signalCode) throw new Error(`${this.child.spawnargs.join(" ")} ended:\n${this.log}`);
+      if (!running.has(this) || Date.now() > deadline) throw new Error(`${this.child.spawnargs.join(" ")} did not come up:\n${this.log}`);
       await sleep(200);
     }
   }

@@ -16,9 +16,9 @@ const quietSettings = {
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
-  "workbench.editor.useModal": "off",
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -49,7 +49,7 @@ export class Editor {
     const server = spawn(program, [...flags, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
       env,
       detached: true,
-      stdio: ["ignore", "pipe", "inherit"],
+      stdio: ["ignore", "pipe", "ignore"],
     });
     const ended = once(server, "exit");
     box.beforeStop(() => process.kill(-server.pid!, "SIGKILL") && ended);
@@ -64,7 +64,8 @@ export class Editor {
     box.beforeStop(() => browser.close());
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
     page.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
-    await page.goto(`${url}?folder=${encodeURIComponent(box.project)}`);
+    await page.goto(`${url}?folder=${encodeURIComponent(box.project)}`, { waitUntil: "commit" });
+    await page.locator(".statusbar-item").first().waitFor({ timeout: 180_000 });
     return new Editor(box, page);
   }
 
@@ -87,9 +88,9 @@ export class Editor {
     return this.click(".quick-input-list .monaco-list-row", text);
   }
 
-  /** Types into the quick input whose placeholder or prompt has that text. */
+  /** Types into the quick input whose placeholder has that text. */
   async answer(question: string, text: string): Promise<void> {
-    await this.page.locator(`.quick-input-widget input[aria-label*="${question}"]`).fill(text);
+    await this.page.locator(`.quick-input-widget input[placeholder*="${question}"]`).fill(text);
   }
 
   private async quickOpen(text: string, choice: string): Promise<void> {

@@ -18,16 +18,22 @@ export interface Parts {
   log: vscode.LogOutputChannel;
 }
 
-async function build(project: Project, isFull: boolean): Promise<void> {
-  const status = await project.update({ isFull });
+async function build(project: Project): Promise<void> {
+  const status = await project.update();
   await project.moveBaseline();
   inform(`${count(status.files, "file")} and ${count(symbolsOf(status), "symbol")} at ${status.revision}.`);
+}
+
+async function rebuild(project: Project): Promise<void> {
+  await withProgress("rebuilding", () => project.binary.text(["index", "--full"]));
+  await build(project);
 }
 
 async function showContext(project: Project, reports: Reports): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const task = await vscode.window.showInputBox({
     prompt: "The task, issue or error to find the code for",
+    placeHolder: "Such as: how are redirects followed",
     value: editor?.document.getText(editor.selection),
   });
   if (!task?.trim()) return;
@@ -47,7 +53,12 @@ async function showChanges(project: Project, reports: Reports): Promise<void> {
 
 async function signIn({ tokens, projects }: Parts): Promise<void> {
   if (!serverUrl()) throw new SettingError("Set codelore.serverUrl to the team server's address first.");
-  const token = await vscode.window.showInputBox({ prompt: `Your token for ${serverUrl()}`, password: true, ignoreFocusOut: true });
+  const token = await vscode.window.showInputBox({
+    prompt: `Your token for ${serverUrl()}. An admin makes one with "codelore token create".`,
+    placeHolder: "Token",
+    password: true,
+    ignoreFocusOut: true,
+  });
   if (!token?.trim()) return;
   await tokens.store(token.trim());
   await Promise.all(projects.all.map((project) => project.update()));
@@ -67,8 +78,8 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     if (project) await run(project);
   };
   const commands: Record<string, (given: unknown) => Promise<void>> = {
-    buildGraph: inProject((project) => build(project, false)),
-    forceRebuild: inProject((project) => build(project, true)),
+    buildGraph: inProject(build),
+    forceRebuild: inProject(rebuild),
     showGraphExplorer: inProject((project) => dashboard.show(project, "explore")),
     showContextPreview: inProject((project) => dashboard.show(project, "context")),
     searchSymbol: inProject(searchSymbol),

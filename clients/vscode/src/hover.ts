@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
 import type { CodeNode, LineDescription, Note } from "./answers";
-import { count, messageOf } from "./messages";
+import { asMarkdown, count, messageOf } from "./messages";
 import type { Project } from "./project";
 import type { Projects } from "./projects";
 
@@ -39,7 +39,6 @@ async function symbolAt(
   return used.length === 1 ? used[0].node : undefined;
 }
 
-/** appendText escapes what it is given, so a note cannot add a picture, a command or HTML. */
 function quote({ item, links }: Note, node: CodeNode): vscode.MarkdownString {
   const link = links.find((link) => link.node === node.id);
   const characters = [...(item.text || `${item.head?.text} ${item.type} ${item.tail?.text}`)];
@@ -51,10 +50,8 @@ function quote({ item, links }: Note, node: CodeNode): vscode.MarkdownString {
     link?.formerName && `renamed from ${link.formerName}`,
     link?.changed && "code changed since the note",
   ];
-  return new vscode.MarkdownString()
-    .appendText(characters.slice(0, mostCharacters).join("") + (characters.length > mostCharacters ? "…" : ""))
-    .appendMarkdown("\n\n")
-    .appendText(`— ${[item.type, ...remarks].filter(Boolean).join(" · ")}`);
+  const text = characters.slice(0, mostCharacters).join("") + (characters.length > mostCharacters ? "…" : "");
+  return new vscode.MarkdownString(`${asMarkdown(text)}  \n*${asMarkdown([item.type, ...remarks].filter(Boolean).join(" · "))}*`);
 }
 
 async function hoverAt(
@@ -76,9 +73,8 @@ async function hoverAt(
   const notes = (answer.knowledge ?? []).filter((note) => note.links.some((link) => link.node === node.id));
   if (notes.length === 0) return;
   const shown = notes.slice(0, mostNotes);
-  const heading = new vscode.MarkdownString("**Codelore** ").appendText(
-    `${count(shown.length, "note")} about ${node.qualifiedName}${notes.length > shown.length ? ", and there are more" : ""}`,
-  );
+  const amount = notes.length > shown.length ? `the first ${mostNotes} notes` : count(notes.length, "note");
+  const heading = new vscode.MarkdownString(`**Codelore:** ${amount} about ${asMarkdown(node.qualifiedName)}`);
   return new vscode.Hover([heading, ...shown.map((note) => quote(note, node))], word);
 }
 

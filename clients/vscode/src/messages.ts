@@ -20,6 +20,11 @@ export function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, "\\$&");
 }
 
+/** MarkdownString.appendText would keep long lines from wrapping, and let addresses become links. */
+export function asMarkdown(text: string): string {
+  return text.replace(/[!-/:-@[-`{-~]/g, "\\$&").replace(/\s*\n\s*/g, "  \n").trim();
+}
+
 export function inform(text: string): void {
   void vscode.window.showInformationMessage(`Codelore: ${withoutLinks(text)}`);
 }

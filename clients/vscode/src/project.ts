@@ -83,10 +83,10 @@ export class Project {
   }
 
   /** Brings the graph and the statistics up to date. Updates take turns. */
-  update({ isFull = false } = {}): Promise<Status> {
+  update(): Promise<Status> {
     this.pendingUpdates++;
     this.onChange();
-    const update = this.updates.then(() => this.runUpdate(isFull));
+    const update = this.updates.then(() => this.runUpdate());
     this.updates = update.catch(() => {});
     return update;
   }
@@ -97,10 +97,8 @@ export class Project {
     await this.updates;
   }
 
-  private async runUpdate(isFull: boolean): Promise<Status> {
+  private async runUpdate(): Promise<Status> {
     try {
-      // On a team server only the operator can index afresh.
-      if (isFull && !serverUrl()) await this.binary.text(["index", "--full"]);
       this.status = await this.binary.json<Status>(["status"]);
       if (!this.baselines.has(serverUrl())) await this.moveBaseline();
       this.usage = await this.binary.json<Usage>(["usage"]).catch(() => undefined);
