@@ -58,6 +58,7 @@ test("the Helm chart", async (t) => {
   };
   let token = "";
   let backup = "";
+  const scrapes: string[] = [];
 
   await t.test("runs a team server by default, which backs up and restores", async () => {
     const namespace = await Namespace.restricted(kubernetes, "team");
@@ -81,6 +82,7 @@ test("the Helm chart", async (t) => {
     const [older, newest, ...others] = fs.readdirSync(backups).sort();
     assert.deepEqual([older, others], ["2002-01-01T000000Z", ["lost+found"]]);
     backup = path.join(backups, newest);
+    scrapes.push(await node.scrape(pod));
 
     const remember = (text: string) => askAsAgent(node, token, "knowledge", { action: "store", text });
     await remember("Cart.total was noted after the backup");
@@ -99,7 +101,7 @@ test("the Helm chart", async (t) => {
     await node.killAll();
   });
 
-  await t.test("runs a cluster from that backup, whose metrics have all that alerts and dashboard ask for", async () => {
+  await t.test("runs a cluster from that backup, and the two have every metric of the alerts and the dashboard", async () => {
     assert.ok(backup);
     const kafka = await startKafka(path.join(box.root, "kafka"));
     box.beforeStop(() => kafka.stop());
@@ -124,7 +126,7 @@ test("the Helm chart", async (t) => {
     signInAsAdmin(node);
     await box.ask("repo", "add", origin.create("docs", { "guide.py": "def guide(): pass\n" }).url, "--name", "docs", "--wait");
     await askAsAgent(node, token, "knowledge", { action: "store", text: "Cart.total was noted in the cluster" });
-    assertQueriesFit(await Promise.all(pods.map(async (pod) => (await fetch(`http://${node.portOf(pod, "status")}/metrics`)).text())));
+    assertQueriesFit([...scrapes, ...(await Promise.all(pods.map((pod) => node.scrape(pod))))]);
 
     // One replica of each shard.
     await Promise.all(pods.filter((pod) => /graph-[01]$/.test(pod.metadata.name)).map((pod) => node.stop(pod, "SIGKILL")));

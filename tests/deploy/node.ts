@@ -64,7 +64,11 @@ export class Node {
     return this.portOf(pod, ports.find((entry: Resource) => entry.port === port).targetPort);
   }
 
-  portOf(pod: Resource, name: string): string {
+  async scrape(pod: Resource): Promise<string> {
+    return (await fetch(`http://${this.portOf(pod, "status")}/metrics`)).text();
+  }
+
+  private portOf(pod: Resource, name: string): string {
     return `${this.addressOf(pod)}:${pod.spec.containers[0].ports.find((port: Resource) => port.name === name).containerPort}`;
   }
 
