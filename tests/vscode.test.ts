@@ -186,8 +186,9 @@ test("the VS Code extension", async (t) => {
     await editor.openFile("cart.py");
     await editor.hoverAt(5, 11);
     await editor.see(".monaco-hover", /audited\sby\sthe\swhole\steam/);
+    box.write({ "shop/fees.py": "def add_fee(price): return price + 1\n" });
     await editor.run("Codelore: Update Graph After Agent Run");
-    await editor.editorShows("shop/tax.py:1 add_tax");
+    await editor.editorShows("shop/fees.py:1 add_fee");
     await editor.run("Codelore: Show Graph Explorer");
     await editor.framed.getByText("shop").first().waitFor();
     await editor.screenshot("server");

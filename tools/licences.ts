@@ -32,10 +32,11 @@ const reviewed: Record<string, { licence: string; source: string }> = {
   libgit2: { licence: "GPL-2.0-only WITH GCC-exception-2.0", source: "https://github.com/libgit2/libgit2" },
   libiconv: { licence: "LGPL-2.1-only", source: "https://ftp.gnu.org/gnu/libiconv/" },
   libstdcxx: { licence: "GPL-3.0-only WITH GCC-exception-3.1", source: "https://ftp.gnu.org/gnu/gcc/" },
+  "onnxruntime-cpp": { licence: "MIT AND BSL-1.0", source: "It has Eigen, under MPL-2.0: https://gitlab.com/libeigen/eigen" },
 };
 
-/** Every other pin of libraries.yml may be compiled into the binary. */
-const buildOnly = /^(clang|compiler-rt|gxx_.*|sysroot_.*|lld|gmock|gtest)$/;
+/** Every other pin of libraries.yml, and every other npm package, may be compiled into the binary. */
+const buildOnly = /^(clang|compiler-rt|gxx_.*|sysroot_.*|lld|gmock|gtest|node-addon-api|node-gyp-build|npm-check-updates)$/;
 
 function readJson<T>(file: string): T {
   return JSON.parse(fs.readFileSync(file, "utf8")) as T;
@@ -50,8 +51,11 @@ function condaComponents(bundle: string, prefix: string): Component[] {
     if (!owner) throw new Error(`no package has lib/${library}`);
     names.add(owner.name);
   }
+  const folderOf = (found?: CondaPackage) => path.join(found?.extracted_package_dir ?? "", "info/licenses");
+  // GCC's runtime comes with the text of its exception only.
+  const gpl3 = path.join(folderOf(packages.find(({ name }) => name.startsWith("binutils_impl"))), "COPYING3");
   const textsOf = (found: CondaPackage) => [
-    path.join(found.extracted_package_dir, "info/licenses"),
+    found.license.startsWith("GPL-3") ? gpl3 : folderOf(found),
     ...found.files.filter((file) => file.startsWith("share/licenses/")).map((file) => path.join(prefix, file)),
   ];
   return packages
@@ -68,7 +72,8 @@ function npmComponents(project: string): Component[] {
       version,
       licence: license ?? "unknown",
       texts: fs.globSync(`${project}/${folder}/{LICEN[CS]E,[Ll]icen[cs]e,COPYING}*`),
-    }));
+    }))
+    .filter(({ name }) => !buildOnly.test(name));
 }
 
 function copyTexts({ name, version, licence, texts }: Component, folder: string): void {
