@@ -61,13 +61,12 @@ test("the chart names what is wrong with its values", async () => {
 });
 
 test("settings of every type become variables", async () => {
-  const settings = { "cache-bytes": 8589934592, "rate-limit": 0, "drain-delay": "1s", tools: ["default", "codelens"], "allowed-hosts": "a.test" };
+  const settings = { "cache-bytes": 8589934592, "rate-limit": 0, "drain-delay": "1s", tools: ["default", "codelens"] };
   const [{ data }] = ofKind(await render({ settings }), "ConfigMap");
   assert.deepEqual(
     [data.CODELORE_CACHE_BYTES, data.CODELORE_RATE_LIMIT, data.CODELORE_DRAIN_DELAY, data.CODELORE_TOOLS],
     ["8589934592", "0", "1s", "default,codelens"],
   );
-  assert.match(data.CODELORE_ALLOWED_HOSTS, /^release-name-codelore,.*,a\.test$/);
 });
 
 test("each pod of a cluster has only its own secrets, and only its callers can reach it", async () => {

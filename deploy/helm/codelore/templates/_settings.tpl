@@ -24,10 +24,6 @@
   "s3-region" .Values.cluster.s3.region) -}}
 {{- end -}}
 {{- range $flag, $value := .Values.settings }}{{ $_ := set $flags $flag $value }}{{ end -}}
-{{- /* The names by which other pods reach the front door. */ -}}
-{{- $service := printf "%s.%s" $name .Release.Namespace -}}
-{{- $hosts := list $name $service (printf "%s.svc" $service) (printf "%s.svc.cluster.local" $service) -}}
-{{- $_ := set $flags "allowed-hosts" (get $flags "allowed-hosts" | join "," | append $hosts | compact) -}}
 {{- range $flag, $value := $flags }}
 {{- /* Helm would print a large number with an exponent. */ -}}
 {{- $text := ternary (toJson $value) (join "," $value) (kindIs "float64" $value) }}
