@@ -1,5 +1,6 @@
-# Cases for `promtool test rules`. Samples are a minute apart.
+# Cases for `promtool test rules`.
 rule_files: [../../deploy/helm/codelore/files/alerts.yaml]
+evaluation_interval: 10m
 tests:
   - name: a healthy server raises nothing, though callers make mistakes
     interval: 1m
