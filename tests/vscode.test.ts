@@ -28,7 +28,7 @@ test("the VS Code extension", async (t) => {
     let passed = false;
     await t.test(name, () => body().then(() => void (passed = true)));
     if (!passed) await editor.screenshot(`failed-${name.replace(/\W+/g, "-")}`);
-    assert.ok(passed || process.env.TMO, name);
+    assert.ok(passed, name);
   };
 
   await step("waits for trust, then indexes with the user's binary and not the workspace's", async () => {
@@ -65,6 +65,7 @@ test("the VS Code extension", async (t) => {
     await editor.openFile("prices.py");
     await page.keyboard.press("Control+End");
     await page.keyboard.insertText("\ndef add_tax(price): return price\n");
+    await editor.editorShows("def add_tax");
     await page.keyboard.press("Control+S");
     await editor.see(sidebar, /Symbols\s*6/);
     await editor.see(statusBar, "Codelore: 6 symbols");
@@ -74,7 +75,7 @@ test("the VS Code extension", async (t) => {
     await editor.run("Codelore: Search Symbol");
     await editor.answer("name", "total");
     await editor.pick("Cart.total");
-    await editor.see(".tab.active", "cart.py");
+    await editor.focusIsIn("cart.py");
     await editor.see(statusBar, "Ln 5, Col 1");
   });
 
@@ -89,6 +90,7 @@ test("the VS Code extension", async (t) => {
     await page.keyboard.press("Escape");
 
     // At a call, in a text whose lines have moved since it was saved.
+    await editor.focusIsIn("cart.py");
     await page.keyboard.press("Control+Home");
     await page.keyboard.insertText("\n\n");
     await editor.hoverAt(12, 21);
@@ -118,8 +120,8 @@ test("the VS Code extension", async (t) => {
     await editor.editorShows("shop/prices.py:1-3 def apply_discount");
     await editor.click(button, "Copy");
     await page.waitForFunction("navigator.clipboard.readText().then((text) => text.includes('def apply_discount'))");
-    await (await editor.see(".detected-link", "shop/prices.py:1")).click({ modifiers: ["Control"] });
-    await editor.see(".tab.active", "prices.py");
+    await editor.followLink("shop/prices.py:1");
+    await editor.focusIsIn("prices.py");
     await editor.run("Codelore: Show Usage Report");
     await editor.editorShows("^explore +1 ");
     await editor.editorShows("^total +1 ");

@@ -52,7 +52,9 @@ export class Editor {
       stdio: ["ignore", "pipe", "ignore"],
     });
     const ended = once(server, "exit");
-    box.beforeStop(() => process.kill(-server.pid!, "SIGKILL") && ended);
+    const killServer = () => void (server.exitCode === null && !server.signalCode && process.kill(-server.pid!, "SIGKILL"));
+    process.once("exit", killServer);
+    box.beforeStop(() => (killServer(), ended));
     let url: string | undefined;
     for await (const line of createInterface(server.stdout)) {
       if ((url = /listening on (http:\S+)/.exec(line)?.[1])) break;
@@ -63,7 +65,7 @@ export class Editor {
     const browser = await launchBrowser();
     box.beforeStop(() => browser.close());
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
-    page.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
+    page.setDefaultTimeout(60_000);
     await page.goto(`${url}?folder=${encodeURIComponent(box.project)}`, { waitUntil: "commit" });
     await page.locator(".statusbar-item").first().waitFor({ timeout: 180_000 });
     return new Editor(box, page);
@@ -105,7 +107,12 @@ export class Editor {
 
   async openFile(name: string): Promise<void> {
     await this.quickOpen(name, name);
-    await this.see(".tab.active", name);
+    await this.focusIsIn(name);
+  }
+
+  /** Keys that come earlier are lost. */
+  async focusIsIn(name: string): Promise<void> {
+    await this.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${name}"] .view-line`).first().waitFor();
   }
 
   /** Waits for a notification, and dismisses all. */
@@ -117,6 +124,14 @@ export class Editor {
   /** The active editor shows a no-break space for each space. */
   editorShows(text: string): Promise<Locator> {
     return this.see(".editor-instance .view-line", new RegExp(text.replaceAll(" ", "\\s")));
+  }
+
+  /** By position, since the editor draws a link anew as soon as the pointer is over it. */
+  async followLink(text: string): Promise<void> {
+    const { x, y } = (await (await this.see(".detected-link", text)).boundingBox())!;
+    await this.page.keyboard.down("Control");
+    await this.page.mouse.click(x + 10, y + 8);
+    await this.page.keyboard.up("Control");
   }
 
   async hoverAt(line: number, column: number): Promise<void> {

@@ -69,7 +69,7 @@ function rowsOf(project: Project): Row[] {
     const { state, problem } = status.semanticSearch;
     rows.push({ ...row("Search by meaning", state, "sparkle"), tooltip: problem || undefined });
   }
-  if (usage) {
+  if (usage?.total.calls) {
     const saved = `about ${usage.total.tokensSaved.toLocaleString("en")} in ${count(usage.total.calls, "call")}`;
     rows.push(running("codelore.showUsageReport", row("Tokens saved", saved, "graph"), project));
   }
