@@ -53,7 +53,7 @@ absl::StatusOr<std::vector<Part>> ChooseParts(const ToolCall& call) {
   std::set<std::string> chosen;
   const std::string repo = call.arguments().String("repo");
   const std::vector<std::string_view> patterns = absl::StrSplit(repo, ',', absl::SkipWhitespace());
-  const absl::Status too_many = absl::InvalidArgumentError(
+  absl::Status too_many = absl::InvalidArgumentError(
       absl::StrCat("one search spans at most ", kMostRepositories,
                    " repositories; narrow `repo` to names or a pattern, such as \"acme/pay*\""));
   if (patterns.size() > kMostRepositories) return too_many;
