@@ -55,7 +55,7 @@ export class Pod extends ServerProcess {
   async catchUp(repository: string): Promise<PartitionReplica | undefined> {
     const { code, error, messages } = await this.inner.call("ClusterService.CatchUp", { repository });
     assert.match(code, /^(OK|NOT_FOUND)$/, error);
-    return messages[0]?.replica as PartitionReplica | undefined;
+    return (messages[0] as { replica?: PartitionReplica } | undefined)?.replica;
   }
 
   wipe(): void {
