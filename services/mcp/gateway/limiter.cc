@@ -28,7 +28,8 @@ absl::Status Limiter::EnterServer() {
 void Limiter::LeaveServer() { --running_; }
 
 absl::Status Limiter::EnterWith(int64_t request_bytes) {
-  if ((bytes_ += request_bytes) <= kMaxBytesInFlight || request_bytes <= kSmallRequestBytes) {
+  const int64_t in_flight = bytes_ += request_bytes;
+  if (in_flight <= kMaxBytesInFlight || request_bytes <= kSmallRequestBytes) {
     return absl::OkStatus();
   }
   bytes_ -= request_bytes;
