@@ -155,7 +155,7 @@ test("the VS Code extension", async (t) => {
 
   await step("shows the dashboard's explorer and context preview", async () => {
     await editor.run("Codelore: Show Graph Explorer");
-    await editor.framed.getByText("shop").first().waitFor();
+    await editor.framed.getByLabel(/^(Folder shop|File .*cart\.py)/).first().waitFor();
     await editor.screenshot("explorer");
     await editor.closeTab();
     await editor.run("Codelore: Show Agent Context Preview");
@@ -192,7 +192,7 @@ test("the VS Code extension", async (t) => {
     await editor.run("Codelore: Update Graph After Agent Run");
     await editor.editorShows("shop/fees.py:1 add_fee");
     await editor.run("Codelore: Show Graph Explorer");
-    await editor.framed.getByText("shop").first().waitFor();
+    await editor.framed.getByLabel(/^(Folder shop|File .*cart\.py)/).first().waitFor();
     await editor.screenshot("server");
     await editor.closeTab();
     await editor.run("Codelore: Sign Out of Team Server");

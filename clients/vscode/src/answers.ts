@@ -1,6 +1,7 @@
 // The parts of the binary's --json output that the extension reads.
 
 export interface Status {
+  repository: string;
   revision: string;
   files: number;
   languages: { name: string; files: number; lines: number; symbols: number }[];

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 import { withProgress } from "./messages";
 import type { Project } from "./project";
-import type { Tokens } from "./settings";
+import { serverUrl, type Tokens } from "./settings";
 
 const titles = { explore: "Graph Explorer", context: "Agent Context Preview" };
 type View = keyof typeof titles;
@@ -64,6 +64,7 @@ export class Dashboard implements vscode.Disposable {
     const { url, parameters, process } = await withProgress("starting the dashboard", () => startSite(project));
     const token = await this.tokens.current();
     if (token && !parameters.has("token")) parameters.set("token", token);
+    if (serverUrl() && project.status) parameters.set("repo", project.status.repository);
     const { Light, HighContrastLight } = vscode.ColorThemeKind;
     parameters.set("theme", [Light, HighContrastLight].includes(vscode.window.activeColorTheme.kind) ? "light" : "dark");
     url.hash = `/${view}?${parameters}`;
