@@ -6,12 +6,15 @@ import * as path from "node:path";
 import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { startKafka, startS3 } from "./cluster/peers.ts";
 import { Namespace, type Resource, startControlPlane } from "./deploy/kubernetes.ts";
+import { assertQueriesFit } from "./deploy/monitoring.ts";
 import { Node } from "./deploy/node.ts";
 import { clusterValues, run } from "./deploy/programs.ts";
 import { Origin } from "./support/origin.ts";
 import { shop } from "./support/projects.ts";
 import { Sandbox } from "./support/sandbox.ts";
+import { until } from "./support/server_process.ts";
 
 const enabled = { enabled: true };
 const optionalParts = {
@@ -54,6 +57,8 @@ test("the Helm chart", async (t) => {
     box.env.CODELORE_TOKEN = node.secret("codelore-auth", "admin-token");
   };
   let token = "";
+  let backup = "";
+  const scrapes: string[] = [];
 
   await t.test("runs a team server by default, which backs up and restores", async () => {
     const namespace = await Namespace.restricted(kubernetes, "team");
@@ -76,6 +81,8 @@ test("the Helm chart", async (t) => {
     await node.complete((await node.pods(1, ofJob("nightly")))[0]);
     const [older, newest, ...others] = fs.readdirSync(backups).sort();
     assert.deepEqual([older, others], ["2002-01-01T000000Z", ["lost+found"]]);
+    backup = path.join(backups, newest);
+    scrapes.push(await node.scrape(pod));
 
     const remember = (text: string) => askAsAgent(node, token, "knowledge", { action: "store", text });
     await remember("Cart.total was noted after the backup");
@@ -91,6 +98,39 @@ test("the Helm chart", async (t) => {
     await assertAgentAndCiWork(node, token);
     const notes = await askAsAgent(node, token, "knowledge", { action: "recall", text: "Cart.total noted" });
     assert.deepEqual([/after the backup/.test(notes), /after the restore/.test(notes)], [false, true]);
+    await node.killAll();
+  });
+
+  await t.test("runs a cluster from that backup, and the two have every metric of the alerts and the dashboard", async () => {
+    assert.ok(backup);
+    const kafka = await startKafka(path.join(box.root, "kafka"));
+    box.beforeStop(() => kafka.stop());
+    const s3 = await startS3(path.join(box.root, "s3"));
+    box.beforeStop(() => s3.stop());
+    const namespace = await Namespace.restricted(kubernetes, "cluster");
+    const node = new Node(box, namespace);
+    await namespace.createSecrets({ ...secrets, "codelore-kafka": { "kafka.properties": "security.protocol=plaintext\n" }, "codelore-s3": s3.env });
+    const cluster = { kafka: { brokers: kafka.brokers.split(","), partitions: 2 }, s3: { url: s3.url } };
+    const from = path.basename(backup);
+    const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+    await namespace.create({ apiVersion: "v1", kind: "PersistentVolumeClaim", metadata: { name: "codelore-backup" }, spec });
+    await namespace.install({ ...values, cluster, knowledge: { replicas: 1 }, restore: { from } }, clusterValues);
+    const [restore] = await node.pods(1, ofJob("codelore-restore"));
+    fs.cpSync(backup, path.join(node.claimFolder("codelore-backup"), from), { recursive: true });
+    await node.complete(restore);
+    // No autoscaler runs, so ingest and mcp have one pod each.
+    const pods = await node.pods(4 + 1 + 1 + 1);
+    await Promise.all(pods.map((pod) => node.start(pod)));
+    await until("the pods to find each other", () => assertAgentAndCiWork(node, token).then(() => true));
+
+    signInAsAdmin(node);
+    await box.ask("repo", "add", origin.create("docs", { "guide.py": "def guide(): pass\n" }).url, "--name", "docs", "--wait");
+    await askAsAgent(node, token, "knowledge", { action: "store", text: "Cart.total was noted in the cluster" });
+    assertQueriesFit([...scrapes, ...(await Promise.all(pods.map((pod) => node.scrape(pod))))]);
+
+    // One replica of each shard.
+    await Promise.all(pods.filter((pod) => /graph-[01]$/.test(pod.metadata.name)).map((pod) => node.stop(pod, "SIGKILL")));
+    await assertAgentAndCiWork(node, token);
     await node.killAll();
   });
 
