@@ -47,7 +47,13 @@ try {
     if (label === null) await page.goto(url);
     else await page.locator(".vertex").first().press("Enter");
     const other: string = `.canvas:not([aria-label=${JSON.stringify(label ?? "")}])`;
-    await page.waitForFunction(`document.querySelector(${JSON.stringify(other)})`);
+    // A locator would poll, and so see it late.
+    await page.evaluate(`new Promise((drawn) => {
+      const check = () => document.querySelector(${JSON.stringify(other)}) && drawn(observer.disconnect());
+      const observer = new MutationObserver(check);
+      observer.observe(document, { subtree: true, childList: true, attributes: true });
+      check();
+    })`);
     const spent = (await clocks()).map((value, index) => `${Math.round(value - before[index])} ms`);
     label = (await page.locator(".canvas").getAttribute("aria-label"))!;
     console.log(

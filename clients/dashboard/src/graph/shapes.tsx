@@ -33,7 +33,7 @@ function rimOf(box: Box, target: Point): Point {
 }
 
 /** A curve's start, two control points and end. */
-function curveOf(from: Box, to: Box, layout: Diagram["layout"]): Point[] {
+function curveOf(from: Box, to: Box, layout: Diagram["layout"], arc: Arc): Point[] {
   if (layout === "columns") {
     const way = Math.sign(to.x - from.x);
     const [out, into] = way ? [way, -way] : from.x < 0 ? [-1, -1] : [1, 1];
@@ -42,9 +42,9 @@ function curveOf(from: Box, to: Box, layout: Diagram["layout"]): Point[] {
     const pull = way ? Math.abs(end.x - start.x) * 0.6 : 44;
     return [start, { x: start.x + out * pull, y: start.y }, { x: end.x + into * pull, y: end.y }, end];
   }
-  // Bent to one side, so that the arcs of the two directions stay apart.
+  // Bent to one side, so that the two directions stay apart, and so do a gained and a lost link.
   const [a, b] = [centreOf(from), centreOf(to)];
-  const bend = layout === "cloud" ? 0.09 : 0;
+  const bend = layout !== "cloud" ? 0 : arc.tone === "removed" ? 0.2 : 0.09;
   const middle = { x: (a.x + b.x) / 2 + (b.y - a.y) * bend, y: (a.y + b.y) / 2 - (b.x - a.x) * bend };
   const [start, end] = [rimOf(from, middle), rimOf(to, middle)];
   const [dx, dy] = [end.x - start.x, end.y - start.y];
@@ -66,7 +66,7 @@ interface ArcProps {
 }
 
 export function ArcShape({ arc, from, to, layout, share, state }: ArcProps) {
-  const [start, first, second, tip] = curveOf(from, to, layout);
+  const [start, first, second, tip] = curveOf(from, to, layout, arc);
   const width = 1.1 + 2.9 * Math.sqrt(share);
   const head = arc.isPlain ? 0 : 5 + width * 1.3;
   const angle = Math.atan2(tip.y - second.y, tip.x - second.x);

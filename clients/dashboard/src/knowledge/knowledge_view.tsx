@@ -106,7 +106,7 @@ function Notes({ findings, onEdit }: { findings: Finding[]; onEdit?: (editing: E
       <Rows items={findings} first={100}>
         {({ item, links, siblings }) => (
           <NoteCard key={item.id} siblings={siblings} item={item} links={links ?? linksOf.get(item.id)}>
-            {onEdit && item.ending === "unspecified" && (
+            {onEdit && !siblings && item.ending === "unspecified" && (
               <span class="note-actions">
                 {item.type !== "Passage" && (
                   <button class="link" onClick={() => onEdit({ dialog: "note", item })}>

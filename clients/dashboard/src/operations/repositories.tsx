@@ -94,12 +94,8 @@ function State({ repository }: { repository: Repository }) {
       ) : (
         <Tag tone={stateTones[state]}>{capitalized(state)}</Tag>
       )}
-      {error && (
-        <span class="small">
-          {capitalized(error)}
-          {retryAt > 0 && <span class="muted"> Next try: {moment(retryAt)}.</span>}
-        </span>
-      )}
+      {error && <span class="small">{error}</span>}
+      {error && retryAt > 0 && <span class="muted small">Next try: {moment(retryAt)}</span>}
       {warnings.map((warning) => (
         <span class="muted small">{capitalized(warning)}</span>
       ))}
@@ -131,7 +127,7 @@ export function Repositories() {
       </a>,
       <State repository={repository} />,
       <span title={branches.map((branch) => branch.name).join("\n")}>
-        {branches.length === 1 ? branches[0].name : plural(branches.length, "branch", "branches")}
+        {branches.length > 1 ? plural(branches.length, "branch", "branches") : (branches[0]?.name ?? "None")}
       </span>,
       indexedAt ? ago(indexedAt) : "Never",
       <div class="actions end">
