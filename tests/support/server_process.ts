@@ -23,6 +23,8 @@ export async function until<T>(what: string, probe: () => T | Promise<T>, second
   throw new Error(`timed out waiting for ${what}`, { cause });
 }
 
+const givenPorts = new Set<number>();
+
 /** From below the range in which the system picks ports, so that it stays free while its server restarts. */
 export async function freePort(): Promise<number> {
   for (;;) {
@@ -34,6 +36,8 @@ export async function freePort(): Promise<number> {
     }
     const { port } = server.address() as AddressInfo;
     await once(server.close(), "close");
+    if (givenPorts.has(port)) continue;
+    givenPorts.add(port);
     return port;
   }
 }
