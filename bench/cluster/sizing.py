@@ -7,7 +7,7 @@ from pathlib import Path
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folders", type=Path, nargs="+", help="sources, each added many times")
-    parser.add_argument("--first", type=int, default=10, help="the smaller number of repositories")
+    parser.add_argument("--first", type=int, default=20, help="the smaller number of repositories")
 
 
 def run(arguments: argparse.Namespace) -> int:

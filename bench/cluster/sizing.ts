@@ -97,6 +97,9 @@ async function measure(count: number): Promise<Figures> {
   const note = (what: string, bytes: number) => figures.set(what, [bytes / 1e6, "MB"]);
   for (const [role, group] of Object.entries(groups)) note(`Memory of a process: ${role}`, Math.max(...group.map(memoryOf)));
   note("Of that, loaded snapshots: graph", Math.max(...(await Promise.all(pods.graph.map(async (pod) => (await pod.metric("codelore_snapshot_cache_bytes")) ?? 0)))));
+  for (const role of ["graph", "knowledge"] as const) {
+    note(`Of that, RocksDB: ${role}`, Math.max(...(await Promise.all(pods[role].map(async (pod) => (await pod.metric("codelore_rocksdb_memory_bytes")) ?? 0)))));
+  }
   for (const role of ["graph", "knowledge", "ingest"] as const) {
     note(`Disk of a process: ${role}`, Math.max(...groups[role].map((each) => bytesIn(each.env.CODELORE_DATA_DIR))));
   }
