@@ -37,7 +37,7 @@ test("the VS Code extension", async (t) => {
     assert.ok(!fs.existsSync(box.env.CODELORE_DATA_DIR));
     await editor.click(button, /^Trust$/);
     await editor.see(statusBar, "Codelore: 5 symbols");
-    await page.locator(".monaco-modal-editor-block").click({ position: { x: 10, y: 500 } });
+    await editor.run("View: Close All Editors");
     assert.ok(!fs.existsSync(inProject("planted.ran")));
     assert.equal(box.git(["status", "--porcelain"]), "");
   });

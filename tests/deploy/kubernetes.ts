@@ -7,7 +7,7 @@ import * as https from "node:https";
 import * as path from "node:path";
 import { text } from "node:stream/consumers";
 import type { Sandbox } from "../support/sandbox.ts";
-import { freePort } from "../support/server_process.ts";
+import { freePort, until } from "../support/server_process.ts";
 import { chart, Process, programsPath, run } from "./programs.ts";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- The API server has checked its shape.
@@ -106,6 +106,7 @@ export class Namespace {
     const namespace = new Namespace(env, name);
     const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
     await namespace.create({ apiVersion: "v1", kind: "Namespace", metadata: { name, labels } });
+    await until("the namespace's default account", async () => (await namespace.list("ServiceAccount")).length > 0);
     return namespace;
   }
 
