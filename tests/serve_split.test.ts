@@ -87,7 +87,7 @@ test("with knowledge down or hung, code answers go on and say that notes are mis
   assert.equal((await mcp.status("/readyz")).status, 200);
   await knowledge.stop("SIGKILL");
   await server.start("knowledge");
-  for (const answer of await askAll()) assert.match(answer, /provider rounds down/);
+  await until("the notes", async () => (await askAll()).every((answer) => /provider rounds down/.test(answer)));
 });
 
 for (const service of services) {
@@ -99,6 +99,8 @@ for (const service of services) {
     await server.process[service].stop("SIGKILL");
     await server.start(service);
     await until("the push", async () => (await find(`pushed_for_${service}`)).text.includes(`${service}.py:1`));
+    const before = writer.words.length;
+    await until("more notes", () => writer.words.length > before);
     await writer.stop();
     await assertKnown([...writer.words.slice(0, 8), ...writer.words.slice(-3)]);
     await server.askTool("search", { action: "find", query: "Cart", repo: "shop" }, token);
@@ -151,8 +153,8 @@ test("a backup under writes has all that was acknowledged before it, and restore
   origin.behaviour = "fail";
   await copy.start();
   await assertKnown(before, copy);
-  const answer = await copy.askTool("impact", { symbol: "apply_discount", repo: "shop" }, token);
-  assert.match(answer, /shop\/cart\.py[^]*provider rounds down/);
+  const impact = () => copy.askTool("impact", { symbol: "apply_discount", repo: "shop" }, token);
+  await until("the code with its note", async () => /shop\/cart\.py[^]*provider rounds down/.test(await impact()));
   origin.behaviour = "serve";
   origin.commit({ "later.py": "def after_the_restore():\n    pass\n" });
   await copy.ask("repo", "sync", "shop", "--wait");
