@@ -4,36 +4,23 @@
 #define CODELORE_LIB_HTTP_LIBCURL_H_
 
 #include <curl/curl.h>
-#include <dlfcn.h>
+
+#include "lib/loading/shared_library.h"
 
 namespace codelore::http {
 
-class Libcurl {
+class Libcurl : private SharedLibrary {
  public:
   // Null if the library is missing.
   static const Libcurl* Get() {
-    static const Libcurl* const loaded = []() -> const Libcurl* {
-      void* library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
-      if (library == nullptr) return nullptr;
-      static const Libcurl functions(library);
-      return functions.complete_ && functions.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK
-                 ? &functions
-                 : nullptr;
-    }();
-    return loaded;
+    static const Libcurl functions;
+    static const bool is_ready =
+        functions.complete() && functions.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+    return is_ready ? &functions : nullptr;
   }
 
  private:
-  explicit Libcurl(void* library) : library_(library) {}
-
-  void* Find(const char* name) {
-    void* function = dlsym(library_, name);
-    if (function == nullptr) complete_ = false;
-    return function;
-  }
-
-  void* const library_;
-  bool complete_ = true;
+  Libcurl() : SharedLibrary("libcurl.so.4") {}
 
  public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.

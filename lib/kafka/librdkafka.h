@@ -2,37 +2,24 @@
 #ifndef CODELORE_LIB_KAFKA_LIBRDKAFKA_H_
 #define CODELORE_LIB_KAFKA_LIBRDKAFKA_H_
 
-#include <dlfcn.h>
 #include <librdkafka/rdkafka.h>
 
 #include <memory>
 
+#include "lib/loading/shared_library.h"
+
 namespace codelore::kafka {
 
-class Librdkafka {
+class Librdkafka : private SharedLibrary {
  public:
   // Null if the library is missing.
   static const Librdkafka* Get() {
-    static const Librdkafka* const loaded = []() -> const Librdkafka* {
-      void* library = dlopen("librdkafka.so.1", RTLD_NOW | RTLD_LOCAL);
-      if (library == nullptr) return nullptr;
-      static const Librdkafka functions(library);
-      return functions.complete_ ? &functions : nullptr;
-    }();
-    return loaded;
+    static const Librdkafka functions;
+    return functions.complete() ? &functions : nullptr;
   }
 
  private:
-  explicit Librdkafka(void* library) : library_(library) {}
-
-  void* Find(const char* name) {
-    void* function = dlsym(library_, name);
-    if (function == nullptr) complete_ = false;
-    return function;
-  }
-
-  void* const library_;
-  bool complete_ = true;
+  Librdkafka() : SharedLibrary("librdkafka.so.1") {}
 
  public:
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name.
