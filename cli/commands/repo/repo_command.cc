@@ -1,7 +1,6 @@
 #include "cli/commands/repo/repo_command.h"
 
 #include <algorithm>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,8 +10,8 @@
 #include "cli/client.h"
 #include "cli/commands/repo/listing.h"
 #include "cli/output.h"
+#include "cli/team_call.h"
 #include "lib/encoding/utf8.h"
-#include "lib/rpc/client.h"
 #include "lib/rpc/rights.h"
 #include "lib/status/macros.h"
 #include "nlohmann/json.hpp"
@@ -36,18 +35,7 @@ absl::StatusOr<Response> Ask(Client& client,
                                                           Response*),
                              Request request, std::string_view repository = "") {
   *request.mutable_context() = rpc::OwnerContext(repository);
-  std::optional<Response> response;
-  const absl::Status status = client.WithChannel([&](const auto& channel) -> absl::Status {
-    Stub stub(channel);
-    ASSIGN_OR_RETURN(response, rpc::Call(rpc::CallScope(), stub, method, request));
-    return absl::OkStatus();
-  });
-  if (absl::IsUnimplemented(status)) {
-    return absl::FailedPreconditionError(
-        "`repo` manages a team server: give --server URL, or run this with its data folder");
-  }
-  RETURN_IF_ERROR(status);
-  return *std::move(response);
+  return CallTeamServer(client, method, request, "`repo` manages a team server");
 }
 
 Words ValuesOf(const Invocation& invocation, const std::string& option) {

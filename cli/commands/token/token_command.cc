@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +12,9 @@
 #include "cli/client.h"
 #include "cli/commands/token/reports.h"
 #include "cli/output.h"
+#include "cli/team_call.h"
 #include "lib/access/grants.h"
 #include "lib/access/secret.h"
-#include "lib/rpc/client.h"
 #include "lib/status/macros.h"
 #include "nlohmann/json.hpp"
 #include "proto/v1/access.grpc.pb.h"
@@ -37,18 +36,7 @@ absl::StatusOr<Response> Ask(Client& client,
                              grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                           Response*),
                              const Request& request) {
-  std::optional<Response> response;
-  const absl::Status status = client.WithChannel([&](const auto& channel) -> absl::Status {
-    Stub stub(channel);
-    ASSIGN_OR_RETURN(response, rpc::Call(rpc::CallScope(), stub, method, request));
-    return absl::OkStatus();
-  });
-  if (absl::IsUnimplemented(status)) {
-    return absl::FailedPreconditionError(
-        "tokens belong to a team server: give --server URL, or run this with its data folder");
-  }
-  RETURN_IF_ERROR(status);
-  return *std::move(response);
+  return CallTeamServer(client, method, request, "tokens belong to a team server");
 }
 
 absl::StatusOr<uint64_t> ParseLifetime(std::string_view text) {
