@@ -1,5 +1,5 @@
 # The context is an unpacked bundle:
-#   ./dev package && docker build --file deploy/Dockerfile --tag codelore:0.1.0 dist/bundle
+#   ./dev package && docker build --file deploy/Dockerfile --tag codelore:1.0.0 dist/bundle
 # Models that were pulled into the bundle's models/ folder become part of the image.
 FROM debian:12-slim
 

@@ -3,7 +3,7 @@ name: codelore
 
 services:
   codelore:
-    image: codelore:0.1.0
+    image: codelore:1.0.0
     build:
       context: ../dist/bundle
       dockerfile: ../../deploy/Dockerfile

@@ -6,7 +6,7 @@
 
 namespace codelore::mcp {
 
-inline constexpr std::string_view kVersion = "0.1.0";
+inline constexpr std::string_view kVersion = "1.0.0";
 
 }  // namespace codelore::mcp
 
