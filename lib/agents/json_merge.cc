@@ -230,6 +230,12 @@ absl::StatusOr<Edited> AddToJson(std::string text, const Agent& agent, const Lau
       WithMember(text, *config.root, *config.section, DraftEntry(agent, launch, Added::kEntry))};
 }
 
+absl::StatusOr<std::optional<Launch>> FindInJson(std::string_view text, const Agent& agent) {
+  ASSIGN_OR_RETURN(const Config config, Config::Read(text, agent));
+  if (config.entry == nullptr) return std::nullopt;
+  return LaunchIn(*config.entry, agent);
+}
+
 absl::StatusOr<Edited> RemoveFromJson(std::string text, const Agent& agent) {
   ASSIGN_OR_RETURN(Config config, Config::Read(text, agent));
   if (!config.mark) return Edited{.text = text, .has_users_entry = config.entry != nullptr};

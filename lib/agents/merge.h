@@ -78,6 +78,10 @@ absl::StatusOr<Edited> RemoveFromJson(std::string text, const Agent& agent);
 absl::StatusOr<Edited> RemoveFromToml(std::string text);
 absl::StatusOr<Edited> RemoveFromMarkdown(std::string text, const Agent& agent);
 
+// The server of our name, whoever wrote it. Nothing if there is none.
+absl::StatusOr<std::optional<Launch>> FindInJson(std::string_view text, const Agent& agent);
+absl::StatusOr<std::optional<Launch>> FindInToml(std::string_view text);
+
 // A whole config with only this server. Without `mark` it is the user's own, for pasting.
 std::string JsonConfig(const Agent& agent, const Launch& launch, std::optional<Added> mark);
 std::string TomlConfig(const Launch& launch, std::optional<Added> mark);

@@ -160,6 +160,16 @@ bool IsSetUp(const fs::path& root, const Agent& agent) {
   return without.ok() && without->text != file->text();
 }
 
+absl::StatusOr<std::optional<std::string>> ConfiguredProgram(const fs::path& root,
+                                                             const Agent& agent) {
+  const absl::StatusOr<ProjectFile> file = ProjectFile::Read(root, agent.config_path);
+  if (!file.ok() || file->text().find(kServerName) == std::string::npos) return std::nullopt;
+  ASSIGN_OR_RETURN(const std::optional<Launch> launch,
+                   UsesToml(agent) ? FindInToml(file->text()) : FindInJson(file->text(), agent));
+  if (!launch) return std::nullopt;
+  return launch->command;
+}
+
 absl::StatusOr<std::string> ConfigToPaste(const Agent& agent, const ServerOptions& options) {
   ASSIGN_OR_RETURN(const Launch launch, LaunchOf(agent, options));
   return UsesToml(agent) ? TomlConfig(launch, std::nullopt)

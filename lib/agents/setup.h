@@ -4,6 +4,7 @@
 #define CODELORE_LIB_AGENTS_SETUP_H_
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,6 +77,11 @@ std::vector<Change> Clear(const std::filesystem::path& root,
 
 // Whether the agent's config has an entry that SetUp wrote.
 bool IsSetUp(const std::filesystem::path& root, const Agent& agent);
+
+// The program that the agent's config starts as Codelore, whoever wrote the entry; empty if it
+// names a URL instead. Nothing without such an entry. It fails if the config does not parse.
+absl::StatusOr<std::optional<std::string>> ConfiguredProgram(const std::filesystem::path& root,
+                                                             const Agent& agent);
 
 // Whole files, for the user to paste from. FAILED_PRECONDITION if the agent lacks the transport.
 absl::StatusOr<std::string> ConfigToPaste(const Agent& agent, const ServerOptions& options);

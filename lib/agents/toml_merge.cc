@@ -225,6 +225,12 @@ absl::StatusOr<Edited> AddToToml(std::string text, const Launch& launch, Added m
   return Edited{std::move(text)};
 }
 
+absl::StatusOr<std::optional<Launch>> FindInToml(std::string_view text) {
+  ASSIGN_OR_RETURN(const toml::table config, Parse(text));
+  if (!config[kServersKey][kServerName]) return std::nullopt;
+  return LaunchIn(config);
+}
+
 absl::StatusOr<Edited> RemoveFromToml(std::string text) {
   ASSIGN_OR_RETURN(const toml::table config, Parse(text));
   const toml::node* entry = config[kServersKey][kServerName].node();

@@ -49,9 +49,8 @@ absl::StatusOr<const Tool*> FindTool(std::string_view name) {
 
 absl::StatusOr<std::vector<const Tool*>> ToolsOfSets(absl::Span<const std::string> sets) {
   std::vector<const Tool*> tools;
-  std::vector<std::string_view> names;
+  const std::vector<std::string> names = ToolSetNames();
   for (const ToolSet& set : AllSets()) {
-    names.push_back(set.name);
     if (sets.empty() ? set.name != kDefaultSet : std::ranges::count(sets, set.name) == 0) continue;
     for (const Tool& tool : set.tools) tools.push_back(&tool);
   }
@@ -61,6 +60,12 @@ absl::StatusOr<std::vector<const Tool*>> ToolsOfSets(absl::Span<const std::strin
                                                    "; the sets are ", absl::StrJoin(names, ", ")));
   }
   return tools;
+}
+
+std::vector<std::string> ToolSetNames() {
+  std::vector<std::string> names;
+  for (const ToolSet& set : AllSets()) names.emplace_back(set.name);
+  return names;
 }
 
 }  // namespace codelore::mcp

@@ -18,6 +18,8 @@ absl::StatusOr<const Tool*> FindTool(std::string_view name);
 // In a fixed order. No sets means "default". INVALID_ARGUMENT lists the sets.
 absl::StatusOr<std::vector<const Tool*>> ToolsOfSets(absl::Span<const std::string> sets);
 
+std::vector<std::string> ToolSetNames();
+
 }  // namespace codelore::mcp
 
 #endif  // CODELORE_SERVICES_MCP_TOOLS_TOOL_SETS_H_
