@@ -105,7 +105,7 @@ run_bazel() {
   local verb=${1:-help} options=()
   shift || true
   if [[ $verb =~ ^(build|test|run)$ ]]; then
-    use_precompiled_headers
+    use_precompiled_headers "$@"
     options=(--disk_cache="$cache/disk" "${precompiled_options[@]}")
   fi
   (cd "$root" && JAVA_HOME=$build_tools/lib/jvm \

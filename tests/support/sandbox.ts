@@ -9,6 +9,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const binary = path.resolve(process.env.CODELORE_BINARY ?? "bazel-bin/cli/codelore");
 
+/** What `./dev sanitize` tells every process of the binary, such as where to write its reports. */
+export const sanitizerOptions = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => name.endsWith("SAN_OPTIONS")),
+) as Record<string, string>;
+
 export type Files = Record<string, string | Buffer>;
 
 export interface Outcome {
@@ -34,6 +39,7 @@ export class Sandbox {
     HOME: this.root,
     CODELORE_DATA_DIR: path.join(this.root, "data"),
     GIT_CONFIG_NOSYSTEM: "1",
+    ...sanitizerOptions,
   };
   private readonly cleanups: (() => unknown)[] = [];
 

@@ -12,7 +12,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { Origin, type OriginRepository } from "./origin.ts";
-import { binary, type Files, type Outcome } from "./sandbox.ts";
+import { binary, type Files, type Outcome, sanitizerOptions } from "./sandbox.ts";
 import { freePort, ServerProcess } from "./server_process.ts";
 
 export { until } from "./server_process.ts";
@@ -177,6 +177,7 @@ export class TeamServer {
 
   private homeOf(name: string): Variables {
     const data = path.join(this.root, `data-${name}`);
-    return { PATH: process.env.PATH ?? "", HOME: this.root, CODELORE_DATA_DIR: data, GIT_CONFIG_NOSYSTEM: "1" };
+    const places = { PATH: process.env.PATH ?? "", HOME: this.root, CODELORE_DATA_DIR: data };
+    return { ...places, GIT_CONFIG_NOSYSTEM: "1", ...sanitizerOptions };
   }
 }
