@@ -12,6 +12,7 @@
 #include "lib/embedding/local/safetensors.h"
 #include "lib/embedding/local/tokenizer.h"
 #include "lib/embedding/vector.h"
+#include "lib/files/replace_file.h"
 #include "lib/status/testing.h"
 
 namespace codelore::embedding {

@@ -1,10 +1,8 @@
 #include "lib/embedding/files.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <utility>
 
@@ -15,35 +13,24 @@
 namespace codelore::embedding {
 namespace {
 
-absl::Status Failure(std::string_view verb, const std::filesystem::path& path) {
+absl::Status CannotRead(const std::filesystem::path& path) {
   const int error = errno == 0 ? EIO : errno;
-  return absl::ErrnoToStatus(error, absl::StrCat("cannot ", verb, " ", ToValidUtf8(path.native())));
+  return absl::ErrnoToStatus(error, "cannot read " + ToValidUtf8(path.native()));
 }
 
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, uint64_t limit) {
   struct stat status = {};
-  if (stat(path.c_str(), &status) != 0) return Failure("read", path);
+  if (stat(path.c_str(), &status) != 0) return CannotRead(path);
   if (!S_ISREG(status.st_mode) || std::cmp_greater(status.st_size, limit)) {
     return absl::FailedPreconditionError(absl::StrCat(
         ToValidUtf8(path.native()), " is not a regular file of at most ", limit, " bytes"));
   }
   std::string bytes(status.st_size, '\0');
   std::ifstream file(path, std::ios::binary);
-  if (!file.read(bytes.data(), status.st_size)) return Failure("read", path);
+  if (!file.read(bytes.data(), status.st_size)) return CannotRead(path);
   return bytes;
-}
-
-absl::Status ReplaceFile(const std::filesystem::path& path, std::string_view bytes) {
-  const std::string draft = absl::StrCat(path.native(), ".", getpid());
-  std::ofstream file(draft, std::ios::binary);
-  file << bytes;
-  file.close();
-  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return absl::OkStatus();
-  absl::Status failure = Failure("write", path);
-  unlink(draft.c_str());
-  return failure;
 }
 
 uint64_t StampOf(const std::filesystem::path& path) {

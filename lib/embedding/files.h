@@ -1,13 +1,11 @@
-// Reads and writes the files of models.
+// Reads the files of models.
 #ifndef CODELORE_LIB_EMBEDDING_FILES_H_
 #define CODELORE_LIB_EMBEDDING_FILES_H_
 
 #include <cstdint>
 #include <filesystem>
 #include <string>
-#include <string_view>
 
-#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
 namespace codelore::embedding {
@@ -18,9 +16,6 @@ inline constexpr uint64_t kLargestJson = 64'000'000;
 
 // NOT_FOUND if it is not there, and FAILED_PRECONDITION unless it is a regular file within `limit`.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, uint64_t limit);
-
-// Readers see the old file or the new one.
-absl::Status ReplaceFile(const std::filesystem::path& path, std::string_view bytes);
 
 // Changes whenever the file does. It is 0 if there is none.
 uint64_t StampOf(const std::filesystem::path& path);

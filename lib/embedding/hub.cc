@@ -19,6 +19,7 @@
 #include "lib/embedding/local/local_model.h"
 #include "lib/embedding/local/model_folder.h"
 #include "lib/embedding/model_settings.h"
+#include "lib/files/replace_file.h"
 #include "lib/http/http.h"
 #include "lib/status/macros.h"
 

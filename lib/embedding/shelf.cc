@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "lib/embedding/files.h"
 #include "lib/encoding/utf8.h"
+#include "lib/files/replace_file.h"
 #include "lib/status/macros.h"
 
 namespace codelore::embedding {

@@ -12,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 
 namespace codelore::cli {
 namespace {
@@ -25,13 +26,9 @@ Words Distinct(Words words) {
   return words;
 }
 
-std::string FolderOf(const std::string& path) {
-  return path.substr(0, path.rfind('/') == std::string::npos ? 0 : path.rfind('/'));
-}
-
 // A runner would take "-x" for an option, and "@x" for a file of options.
-std::string AsOperand(const std::string& path) {
-  return path.empty() || absl::StrContains("-@+", path.front()) ? "./" + path : path;
+std::string AsOperand(std::string_view path) {
+  return absl::StrCat(path.empty() || absl::StrContains("-@+", path.front()) ? "./" : "", path);
 }
 
 bool AllNameFunctions(RunnerTests tests) {
@@ -96,7 +93,7 @@ Words Go(RunnerTests tests) {
   Words words;
   Words functions;
   for (const Test& test : tests) {
-    words.push_back("./" + FolderOf(test.path()));
+    words.push_back(absl::StrCat("./", FolderOf(test.path())));
     functions.insert(functions.end(), test.functions().begin(), test.functions().end());
   }
   words = Distinct(std::move(words));

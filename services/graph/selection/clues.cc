@@ -7,10 +7,10 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "lib/files/paths.h"
 #include "lib/text/regions.h"
 #include "re2/re2.h"
 #include "services/graph/selection/habits.h"
-#include "services/graph/selection/paths.h"
 #include "services/graph/selection/runner_config.h"
 
 namespace codelore::graph::selection {
@@ -39,8 +39,9 @@ void AddName(std::string_view written, Clues& clues) {
     return;
   }
   // A space is likelier in a sentence than in a path, unless a file's ending follows.
-  if (absl::StrContains(name, ' ') && (Ending(name).size() < 2 || Ending(name).size() > 6)) return;
-  if (absl::StrContains(name, '*') || Ending(name) == name) clues.Add(Habit::kComputesFileNames);
+  if (absl::StrContains(name, ' ') && (EndingOf(name).size() < 2 || EndingOf(name).size() > 6))
+    return;
+  if (absl::StrContains(name, '*') || EndingOf(name) == name) clues.Add(Habit::kComputesFileNames);
   clues.names.push_back(std::move(name));
 }
 
@@ -121,7 +122,7 @@ void ReadComponent(std::string_view text, Clues& clues) {
 }
 
 bool IsScript(std::string_view path) {
-  return Ending(path) == ".sh" || Ending(path) == ".bash" || Ending(path) == ".bats";
+  return EndingOf(path) == ".sh" || EndingOf(path) == ".bash" || EndingOf(path) == ".bats";
 }
 
 }  // namespace
@@ -138,7 +139,8 @@ bool MayHaveClues(std::string_view path, FileKind kind, uint64_t size) {
   if (kind.kind != Kind::kData) return kind.kind != Kind::kLockFile && kind.kind != Kind::kDocument;
   static const LazyRE2 kMayNameOthers = {
       R"(\.(ya?ml|toml|ini|cfg|json|xml|properties|html?|j2|jinja2?|tmpl|tpl|erb|hbs|ejs|s?css|less))"};
-  return size <= kLargestData && (IsScript(path) || RE2::FullMatch(Ending(path), *kMayNameOthers));
+  return size <= kLargestData &&
+         (IsScript(path) || RE2::FullMatch(EndingOf(path), *kMayNameOthers));
 }
 
 Clues FindClues(std::string_view path, std::string_view language, FileKind kind,

@@ -5,8 +5,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "re2/re2.h"
-#include "services/graph/selection/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -26,7 +26,7 @@ class Conventions {
     if (info.family == Family::kGo) AddGo(file);
     if (info.family == Family::kC) AddHeader(file);
     if (info.family == Family::kRust &&
-        layout_.path(file) == Join(layout_.PackageOf(file), "build.rs")) {
+        layout_.path(file) == ResolveWithinRoot(layout_.PackageOf(file), "build.rs")) {
       AddGoverned(file);
     }
     if (info.clues->Has(Habit::kSetsUpPackage)) SetUp(layout_.PackageOf(file), file);
@@ -66,7 +66,7 @@ class Conventions {
   }
 
   void AddGoverned(FileNumber config) {
-    for (const FileNumber file : layout_.Under(Folder(layout_.path(config)))) {
+    for (const FileNumber file : layout_.Under(FolderOf(layout_.path(config)))) {
       if (layout_.info(file).IsCode() || layout_.info(file).is_test) {
         arcs_.Add(file, v1::DEPENDENCE_WIDENED, config);
       }
@@ -95,17 +95,18 @@ class Conventions {
   void AddPython(FileNumber file) {
     const std::string_view path = layout_.path(file);
     for (const std::string_view folder : FoldersAround(path)) {
-      const std::optional<FileNumber> package = layout_.Find(Join(folder, "__init__.py"));
+      const std::optional<FileNumber> package =
+          layout_.Find(ResolveWithinRoot(folder, "__init__.py"));
       if (!package || *package == file) continue;
       arcs_.Add(file, v1::DEPENDENCE_SAME_PACKAGE, *package);
       break;
     }
-    const std::string_view name = Name(path);
+    const std::string_view name = FileNameOf(path);
     if (name == "conftest.py" || name == "manage.py") {
-      SetUp(Folder(path), file);
+      SetUp(FolderOf(path), file);
     } else if (name == "sitecustomize.py") {
       SetUp(layout_.PackageOf(file), file);
-    } else if (Ending(path) == ".pyi") {
+    } else if (EndingOf(path) == ".pyi") {
       // An import may have been linked to the stub.
       if (const auto module = layout_.Find(path.substr(0, path.size() - 1))) {
         arcs_.Add(file, v1::DEPENDENCE_SAME_PACKAGE, *module);
@@ -116,15 +117,16 @@ class Conventions {
                                    R"(|(migrations|templatetags|management/commands)/\w+\.py))"};
     std::string application;
     if (!layout_.info(file).is_test && RE2::FullMatch(path, *kParts, &application) &&
-        (Name(Folder(path)) != "migrations" || layout_.Find(Join(application, "models.py")) ||
-         layout_.Find(Join(application, "models/__init__.py")))) {
+        (FileNameOf(FolderOf(path)) != "migrations" ||
+         layout_.Find(ResolveWithinRoot(application, "models.py")) ||
+         layout_.Find(ResolveWithinRoot(application, "models/__init__.py")))) {
       SetUp(application, file);
     }
   }
 
   void AddJavaScript(FileNumber file) {
     const std::string_view path = layout_.path(file);
-    if (Stem(path) == "setupTests") SetUp(layout_.PackageOf(file), file);
+    if (StemOf(path) == "setupTests") SetUp(layout_.PackageOf(file), file);
     // An import may have been linked to the declarations.
     if (const size_t at = path.rfind(".d."); at != std::string_view::npos) {
       for (const char* ending : {".js", ".mjs", ".cjs", ".jsx"}) {
@@ -135,8 +137,8 @@ class Conventions {
     }
     const size_t mocks = absl::StrCat("/", path).find("/__mocks__/");
     if (mocks == std::string::npos) return;
-    const std::string_view folder = Folder(path.substr(0, mocks));
-    if (const auto mocked = layout_.Find(Join(folder, Name(path)))) {
+    const std::string_view folder = FolderOf(path.substr(0, mocks));
+    if (const auto mocked = layout_.Find(ResolveWithinRoot(folder, FileNameOf(path)))) {
       arcs_.Add(*mocked, v1::DEPENDENCE_MAY_LOAD, file);
     } else {
       SetUp(layout_.PackageOf(file), file);
@@ -145,12 +147,14 @@ class Conventions {
 
   // A package is compiled as a whole, and all its tests share one process.
   void AddGo(FileNumber file) {
-    const std::string_view folder = Folder(layout_.path(file));
-    const auto is_beside = [&](FileNumber other) { return Folder(layout_.path(other)) == folder; };
+    const std::string_view folder = FolderOf(layout_.path(file));
+    const auto is_beside = [&](FileNumber other) {
+      return FolderOf(layout_.path(other)) == folder;
+    };
     arcs_.Add(file, v1::DEPENDENCE_SAME_PACKAGE, arcs_.Group("go", folder, [&](FileNumber other) {
       if (!is_beside(other)) return false;
       const FileInfo& info = layout_.info(other);
-      const bool is_assembly = Ending(layout_.path(other)) == ".s";
+      const bool is_assembly = EndingOf(layout_.path(other)) == ".s";
       if (is_assembly) arcs_.Explain(other);
       return is_assembly || info.family == Family::kC ||
              (info.IsCode() && info.family == Family::kGo && !info.is_test);
@@ -160,7 +164,7 @@ class Conventions {
       return layout_.info(f).is_test && is_beside(f);
     }));
     arcs_.Add(file, v1::DEPENDENCE_NAMES,
-              arcs_.Group("go data", Join(folder, "testdata"), [&](FileNumber data) {
+              arcs_.Group("go data", ResolveWithinRoot(folder, "testdata"), [&](FileNumber data) {
                 arcs_.Explain(data);
                 return true;
               }));
@@ -169,9 +173,9 @@ class Conventions {
   // Whoever includes a header is linked with the code behind it.
   void AddHeader(FileNumber file) {
     const std::string_view path = layout_.path(file);
-    if (Ending(path).starts_with(".h") || !layout_.info(file).IsSource()) return;
+    if (EndingOf(path).starts_with(".h") || !layout_.info(file).IsSource()) return;
     for (const FileNumber header : uses_.imports[file]) {
-      if (Stem(layout_.path(header)) == Stem(path)) {
+      if (StemOf(layout_.path(header)) == StemOf(path)) {
         arcs_.Add(header, v1::DEPENDENCE_SAME_PACKAGE, file);
       }
     }

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
+#include "lib/files/paths.h"
 #include "re2/re2.h"
-#include "services/graph/selection/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -78,7 +78,7 @@ constexpr std::string_view kSideFolders[] = {"doc",        "docs",      "example
 template <typename Names>
 std::string_view FolderNamed(std::string_view path, const Names& names) {
   size_t start = 0;
-  for (const std::string_view part : absl::StrSplit(Folder(path), '/')) {
+  for (const std::string_view part : absl::StrSplit(FolderOf(path), '/')) {
     if (std::ranges::count(names, part) > 0) return path.substr(0, start + part.size());
     start += part.size() + 1;
   }
@@ -92,18 +92,18 @@ FileKind KindOf(std::string_view path, std::string_view language) {
       std::ranges::find_if(kLanguages, [&](const auto& each) { return each.first == language; });
   const bool is_parsed = parsed != std::end(kLanguages);
   for (const auto& [kind, name] : kNamedKinds) {
-    if (!RE2::FullMatch(Name(path), *name)) continue;
+    if (!RE2::FullMatch(FileNameOf(path), *name)) continue;
     if (kind.kind == Kind::kDocument && (is_parsed || IsInFixtureFolder(path))) break;
     // Among tests, "setup.py" is more likely their helper than a package's manifest.
-    if (Name(path) == "setup.py" && IsInTestFolder(path)) break;
+    if (FileNameOf(path) == "setup.py" && IsInTestFolder(path)) break;
     return kind;
   }
   if (is_parsed) return {Kind::kCode, parsed->second};
-  const std::string_view ending = Ending(path);
+  const std::string_view ending = EndingOf(path);
   if (ending == ".vue" || ending == ".svelte" || ending == ".astro") {
     return {Kind::kCode, Family::kJavaScript};
   }
-  if (Name(Folder(path)) == "requirements" && (ending == ".txt" || ending == ".in")) {
+  if (FileNameOf(FolderOf(path)) == "requirements" && (ending == ".txt" || ending == ".in")) {
     return {Kind::kLockFile};
   }
   const bool is_for_service = !FolderNamed(path, kServiceFolders).empty();
@@ -127,7 +127,7 @@ std::string_view SideFolderOf(std::string_view path) {
 
 bool MayBeDocument(std::string_view path) {
   static const LazyRE2 kEndings = {R"((?i)\.(mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|pdf))"};
-  return RE2::FullMatch(Ending(path), *kEndings);
+  return RE2::FullMatch(EndingOf(path), *kEndings);
 }
 
 bool IsReadImplicitly(std::string_view path) {
@@ -142,7 +142,7 @@ bool IsForeignTest(std::string_view path) {
   static const LazyRE2 kNames = {
       R"(.*\.(bats|feature)|(test[-_].*|.*([-_.](test|spec)|Tests?|Spec|Suite)))"
       R"(\.(sh|bash|swift|scala|groovy|exs|erl|dart|lua|pl|hs|clj|fs|vb|zig|jl|R|mm?))"};
-  return RE2::FullMatch(Name(path), *kNames);
+  return RE2::FullMatch(FileNameOf(path), *kNames);
 }
 
 }  // namespace codelore::graph::selection

@@ -7,7 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/strip.h"
-#include "services/graph/selection/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -62,27 +62,27 @@ class ImportReader {
         if (layout_.info(module).among_tests && !layout_.info(file).among_tests) continue;
         Add(file, module);
         const std::string_view path = layout_.path(module);
-        if (Name(path) == "__init__.py") AddAllSource(file, Folder(path));
+        if (FileNameOf(path) == "__init__.py") AddAllSource(file, FolderOf(path));
       }
     }
   }
 
   void ReadSettings(FileNumber config) {
     const Clues& clues = layout_.clues(config);
-    const std::string_view folder = Folder(layout_.path(config));
+    const std::string_view folder = FolderOf(layout_.path(config));
     if (layout_.info(config).family == Family::kJavaScript && !clues.scope.empty()) {
       own_packages_[clues.scope].push_back(folder);
     }
     for (const Clues::Alias& alias : clues.aliases) {
       const std::string_view target = absl::StripSuffix(alias.target, "$1");
       aliases_.push_back({folder, absl::StripSuffix(absl::StripSuffix(alias.name, "$"), "/"),
-                          Join(folder, absl::StripPrefix(target, "<rootDir>"))});
+                          ResolveWithinRoot(folder, absl::StripPrefix(target, "<rootDir>"))});
     }
   }
 
   void AddSpecifier(FileNumber file, std::string_view specifier) {
     if (specifier.starts_with('.')) {
-      const auto target = index_.Script(Join(Folder(layout_.path(file)), specifier));
+      const auto target = index_.Script(ResolveWithinRoot(FolderOf(layout_.path(file)), specifier));
       if (target) Add(file, *target);
       return;
     }
@@ -103,7 +103,8 @@ class ImportReader {
     bool is_found = false;
     for (const Alias& alias : aliases_) {
       if (!IsWithin(layout_.path(file), alias.scope) || !IsWithin(specifier, alias.name)) continue;
-      const auto target = index_.Script(Join(alias.target, specifier.substr(alias.name.size())));
+      const auto target =
+          index_.Script(ResolveWithinRoot(alias.target, specifier.substr(alias.name.size())));
       if (target) Add(file, *target);
       is_found |= target.has_value();
     }

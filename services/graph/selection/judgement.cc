@@ -6,10 +6,10 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/graph/search/names.h"
 #include "services/graph/selection/manifest_text.h"
-#include "services/graph/selection/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -110,7 +110,7 @@ class Judges {
         cause.users.push_back(arc.to);
       }
     }
-    for (const FileNumber file : head_.Under(Folder(cause.path))) {
+    for (const FileNumber file : head_.Under(FolderOf(cause.path))) {
       if (head_.clues(file).Has(Habit::kReadsVersion)) cause.users.push_back(file);
     }
     if (cause.users.empty()) judgement_.ignored.push_back(cause.path);
@@ -122,11 +122,11 @@ class Judges {
   bool IsDocument(std::string_view path, const Facts& facts) {
     if (facts.kind.kind == Kind::kDocument) return true;
     if (facts.kind.kind != Kind::kData || facts.among_tests) return false;
-    const std::string_view side = Name(SideFolderOf(path));
+    const std::string_view side = FileNameOf(SideFolderOf(path));
     if (side.starts_with("doc") || side == "website") return true;
     if (!MayBeDocument(path)) return false;
     const std::string_view package = head_.PackageOf(path, Family::kNone);
-    if (Folder(path) == package || !side.empty()) return true;
+    if (FolderOf(path) == package || !side.empty()) return true;
     return !HasCode(path.substr(0, path.find('/', package.size() + 1)));
   }
 
@@ -144,8 +144,9 @@ class Judges {
     if ((family != Family::kC && family != Family::kRust) || !SideFolderOf(path).empty()) return {};
     for (const FileNumber test : head_.tests()) {
       const Family other = head_.info(test).family;
-      const bool is_followed = other == family || other == Family::kNone ||
-                               (other == Family::kGo && Folder(head_.path(test)) == Folder(path));
+      const bool is_followed =
+          other == family || other == Family::kNone ||
+          (other == Family::kGo && FolderOf(head_.path(test)) == FolderOf(path));
       if (is_followed) continue;
       const std::string_view package = head_.PackageOf(test);
       if (IsWithin(path, package) && head_.HasManifest(package, other)) return test;
@@ -199,7 +200,7 @@ class Judges {
     const std::string_view what = kind == Kind::kManifest   ? "a manifest"
                                   : kind == Kind::kLockFile ? "a lock file"
                                                             : "a build or runner config";
-    const std::string_view folder = Folder(cause.path);
+    const std::string_view folder = FolderOf(cause.path);
     // A file such as requirements/test.txt governs more than its own folder.
     const bool is_apart = kind != Kind::kManifest &&
                           (!HasCode(folder) || head_.TestsUnder(folder).empty()) &&

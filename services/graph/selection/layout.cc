@@ -5,10 +5,10 @@
 
 #include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "lib/parallel/parallel_for.h"
 #include "lib/status/macros.h"
 #include "lib/storage/lru_cache.h"
-#include "services/graph/selection/paths.h"
 #include "services/graph/selection/test_files.h"
 
 namespace codelore::graph::selection {
@@ -89,8 +89,8 @@ absl::StatusOr<Survey> SurveyFiles(const Snapshot& snapshot, std::string_view re
   for (const FileNumber file : layout.all()) {
     const std::string_view path = layout.path(file);
     const FileInfo& info = layout.info(file);
-    if (info.kind == Kind::kManifest) survey.packages[Folder(path)] |= BitOf(info.family);
-    if (info.Governs() && Stem(path) == "BUILD") survey.bazel_packages.emplace(Folder(path));
+    if (info.kind == Kind::kManifest) survey.packages[FolderOf(path)] |= BitOf(info.family);
+    if (info.Governs() && StemOf(path) == "BUILD") survey.bazel_packages.emplace(FolderOf(path));
   }
   ApplyTestSettings(layout, survey.files);
   for (const FileNumber file : layout.all()) {
@@ -132,7 +132,7 @@ bool Layout::HasManifest(std::string_view folder, Family family) const {
 }
 
 std::string_view Layout::PackageOf(std::string_view path, Family family) const {
-  for (path = Folder(path); !path.empty() && !HasManifest(path, family);) path = Folder(path);
+  for (path = FolderOf(path); !path.empty() && !HasManifest(path, family);) path = FolderOf(path);
   return path;
 }
 
@@ -145,7 +145,7 @@ std::optional<std::string_view> Layout::BazelPackageOf(std::string_view path) co
 }
 
 std::string_view Layout::TestFolderOf(std::string_view path) const {
-  for (path = Folder(path); !path.empty() && TestsUnder(path).empty();) path = Folder(path);
+  for (path = FolderOf(path); !path.empty() && TestsUnder(path).empty();) path = FolderOf(path);
   return path;
 }
 

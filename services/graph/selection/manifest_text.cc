@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "re2/re2.h"
-#include "services/graph/selection/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -26,7 +26,7 @@ bool OnlyDescribes(std::string_view line, std::string_view path) {
   if (line.empty() || RE2::FullMatch(line, *kCommentOrClassifier)) return true;
   std::string key, value;
   return RE2::FullMatch(line, *kSetting, &key, &value) &&
-         (RE2::FullMatch(key, *kDescriptiveKey) || (key == "url" && Stem(path) == "setup")) &&
+         (RE2::FullMatch(key, *kDescriptiveKey) || (key == "url" && StemOf(path) == "setup")) &&
          !RE2::PartialMatch(value, *kRequirement);
 }
 
@@ -67,8 +67,8 @@ bool UsesChores(std::string_view substance) {
 }  // namespace
 
 std::string SubstanceOf(std::string_view path, bool is_manifest, std::string text) {
-  const bool is_makefile = absl::EndsWithIgnoreCase(Name(path), "makefile");
-  if (!is_manifest && !is_makefile && Name(path) != "tox.ini") return text;
+  const bool is_makefile = absl::EndsWithIgnoreCase(FileNameOf(path), "makefile");
+  if (!is_manifest && !is_makefile && FileNameOf(path) != "tox.ini") return text;
   // Within `define`, what looks like a comment or a rule may be any text.
   if (is_makefile && absl::StrContains(text, "endef")) return text;
   // Only the first version is the package's own. A later one may be a dependency's.
@@ -77,7 +77,7 @@ std::string SubstanceOf(std::string_view path, bool is_manifest, std::string tex
       R"re(|(^\[(?:package|project|tool\.poetry)\]\s*\n(?:[^\[\n].*\n|\n)*?)version\s*=\s*"[^"]*")re"};
   RE2::Replace(&text, *kVersion, "\\1");
   const bool has_sections =
-      Name(path) == "pyproject.toml" || Ending(path) == ".cfg" || Ending(path) == ".ini";
+      FileNameOf(path) == "pyproject.toml" || EndingOf(path) == ".cfg" || EndingOf(path) == ".ini";
   std::string substance;
   std::string chores;
   bool in_chore = false;

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "services/graph/selection/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -29,7 +29,7 @@ std::string FixedTail(std::string_view written) {
   if (star != std::string_view::npos) {
     written.remove_prefix(std::min(written.find('/', star), written.size()));
   }
-  return Join("", written);
+  return ResolveWithinRoot("", written);
 }
 
 }  // namespace
@@ -38,10 +38,10 @@ NameIndex::NameIndex(const Layout& layout) : layout_(layout) {
   absl::flat_hash_set<std::string_view> seen;
   for (const FileNumber file : layout.all()) {
     const std::string_view path = layout.path(file);
-    files_[Name(path)].push_back(file);
-    for (std::string_view folder = Folder(path); !folder.empty() && seen.insert(folder).second;
-         folder = Folder(folder)) {
-      folders_[Name(folder)].push_back(folder);
+    files_[FileNameOf(path)].push_back(file);
+    for (std::string_view folder = FolderOf(path); !folder.empty() && seen.insert(folder).second;
+         folder = FolderOf(folder)) {
+      folders_[FileNameOf(folder)].push_back(folder);
     }
     if (layout.info(file).IsCode()) AddModule(file);
   }
@@ -50,24 +50,24 @@ NameIndex::NameIndex(const Layout& layout) : layout_(layout) {
 void NameIndex::AddModule(FileNumber file) {
   const std::string_view path = layout_.path(file);
   if (!layout_.clues(file).scope.empty()) {
-    modules_[absl::StrCat(layout_.clues(file).scope, ".", Stem(path))].push_back(file);
+    modules_[absl::StrCat(layout_.clues(file).scope, ".", StemOf(path))].push_back(file);
   }
-  if (Ending(path) != ".py") return;
+  if (EndingOf(path) != ".py") return;
   const std::string_view module =
-      Stem(path) == "__init__" ? Folder(path) : absl::StripSuffix(path, ".py");
+      StemOf(path) == "__init__" ? FolderOf(path) : absl::StripSuffix(path, ".py");
   // Any folder that is no package may be on the module path.
   for (const std::string_view root : FoldersAround(module)) {
-    if (!root.empty() && layout_.Find(Join(root, "__init__.py"))) continue;
+    if (!root.empty() && layout_.Find(ResolveWithinRoot(root, "__init__.py"))) continue;
     const std::string_view inside = module.substr(root.empty() ? 0 : root.size() + 1);
     modules_[absl::StrReplaceAll(inside, {{"/", "."}})].push_back(file);
   }
 }
 
 std::vector<FileNumber> NameIndex::Files(std::string_view written, std::string_view from) const {
-  const std::span<const FileNumber> namesakes = Lookup(files_, Name(written));
+  const std::span<const FileNumber> namesakes = Lookup(files_, FileNameOf(written));
   if (namesakes.empty()) return {};
   const std::string tail = FixedTail(written);
-  const std::string beside = Join(Folder(from), written);
+  const std::string beside = ResolveWithinRoot(FolderOf(from), written);
   std::vector<FileNumber> found;
   for (const FileNumber file : namesakes) {
     if (layout_.path(file) == beside && written.starts_with('.')) return {file};
@@ -90,7 +90,7 @@ std::vector<FileNumber> NameIndex::Files(std::string_view written, std::string_v
 }
 
 std::vector<std::string_view> NameIndex::Folders(std::string_view written) const {
-  const auto namesakes = Lookup(folders_, Name(absl::StripSuffix(written, "/")));
+  const auto namesakes = Lookup(folders_, FileNameOf(absl::StripSuffix(written, "/")));
   if (namesakes.empty()) return {};
   const std::string tail = FixedTail(written);
   std::vector<std::string_view> found;
@@ -106,8 +106,8 @@ std::span<const FileNumber> NameIndex::Modules(std::string_view name) const {
 
 std::optional<FileNumber> NameIndex::Script(std::string_view path) const {
   // TypeScript is imported by the name of its output.
-  for (const std::string& stem :
-       {std::string(path), std::string(absl::StripSuffix(path, ".js")), Join(path, "index")}) {
+  for (const std::string& stem : {std::string(path), std::string(absl::StripSuffix(path, ".js")),
+                                  ResolveWithinRoot(path, "index")}) {
     for (const std::string_view ending : kScriptEndings) {
       if (const auto file = layout_.Find(absl::StrCat(stem, ending))) return file;
     }
@@ -120,12 +120,12 @@ std::vector<FileNumber> NameIndex::ScriptsEndingIn(std::string_view tail) const 
   tail = absl::StripSuffix(tail, ".js");
   for (const std::string_view ending : kScriptEndings) {
     const std::string path = absl::StrCat(tail, ending);
-    for (const FileNumber file : Lookup(files_, Name(path))) {
+    for (const FileNumber file : Lookup(files_, FileNameOf(path))) {
       if (EndsWithParts(layout_.path(file), path)) found.push_back(file);
     }
   }
   for (const std::string_view folder : Folders(tail)) {
-    if (const auto index = Script(Join(folder, "index"))) found.push_back(*index);
+    if (const auto index = Script(ResolveWithinRoot(folder, "index"))) found.push_back(*index);
   }
   return found;
 }

@@ -11,16 +11,16 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "re2/re2.h"
 #include "services/graph/selection/import_arcs.h"
 #include "services/graph/selection/name_index.h"
 #include "services/graph/selection/path_arcs.h"
-#include "services/graph/selection/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
 
-bool IsPackageFile(std::string_view path) { return Name(path) == "__init__.py"; }
+bool IsPackageFile(std::string_view path) { return FileNameOf(path) == "__init__.py"; }
 
 class NameReader {
  public:
@@ -45,25 +45,25 @@ class NameReader {
  private:
   // A setting's word is a path from its file, or a module.
   std::vector<FileNumber> FilesOfSetting(FileNumber config, std::string_view word) const {
-    const std::string_view folder = Folder(layout_.path(config));
+    const std::string_view folder = FolderOf(layout_.path(config));
     if (layout_.info(config).family == Family::kPython) {
       const std::span<const FileNumber> modules = index_.Modules(word);
       return {modules.begin(), modules.end()};
     }
     // What is started or required from build output is judged by its source.
-    const std::string path = Join("", word);
+    const std::string path = ResolveWithinRoot("", word);
     for (const std::string& candidate :
          {std::string(word), "spec/" + path,
           "src" + path.substr(std::min(path.find('/'), path.size()))}) {
       if (candidate == "src") continue;
-      if (const auto file = index_.Script(Join(folder, candidate))) return {*file};
+      if (const auto file = index_.Script(ResolveWithinRoot(folder, candidate))) return {*file};
     }
     return {};
   }
 
   void ReadSettings(FileNumber config) {
     const Clues& clues = layout_.clues(config);
-    const std::string_view folder = Folder(layout_.path(config));
+    const std::string_view folder = FolderOf(layout_.path(config));
     for (const std::string& word : clues.set_up) {
       for (const FileNumber file : FilesOfSetting(config, word)) {
         for (const FileNumber test : layout_.TestsUnder(folder)) {
@@ -103,7 +103,8 @@ class NameReader {
     if (!is_dotted && !loads && !starts) return false;
     if (written.starts_with('.') && loads) return AddRelativeModule(file, written);
     std::string dotted = absl::StrReplaceAll(written.substr(0, written.find('*')), {{":", "."}});
-    if (info.family == Family::kPhp) dotted = absl::StrReplaceAll(Join("", dotted), {{"/", "."}});
+    if (info.family == Family::kPhp)
+      dotted = absl::StrReplaceAll(ResolveWithinRoot("", dotted), {{"/", "."}});
     // Whether the string is all of a module's name, or all that is known of it.
     bool is_whole = true;
     std::string_view name = dotted;
@@ -130,15 +131,16 @@ class NameReader {
       }
       arcs_.Add(file, v1::DEPENDENCE_NAMES, module);
       if (!IsPackageFile(path) || !is_whole) continue;
-      if (const auto program = layout_.Find(Join(Folder(path), "__main__.py")); program && starts) {
+      if (const auto program = layout_.Find(ResolveWithinRoot(FolderOf(path), "__main__.py"));
+          program && starts) {
         arcs_.Add(file, v1::DEPENDENCE_MAY_LOAD, *program);
       }
       // Code names the package around it for loggers, versions and resources.
       const bool is_prefix = name != written;
-      if ((!is_dotted && !loads) || (!is_prefix && IsWithin(layout_.path(file), Folder(path)))) {
+      if ((!is_dotted && !loads) || (!is_prefix && IsWithin(layout_.path(file), FolderOf(path)))) {
         continue;
       }
-      AddAllModules(file, Folder(path));
+      AddAllModules(file, FolderOf(path));
       names_package = true;
     }
     return names_package;
@@ -158,9 +160,9 @@ class NameReader {
 
   bool AddRelativeModule(FileNumber file, std::string_view written) {
     std::string_view folder = layout_.path(file);
-    while (absl::ConsumePrefix(&written, ".")) folder = Folder(folder);
-    const std::string path =
-        Join(folder, absl::StrReplaceAll(written.substr(0, written.find('*')), {{".", "/"}}));
+    while (absl::ConsumePrefix(&written, ".")) folder = FolderOf(folder);
+    const std::string path = ResolveWithinRoot(
+        folder, absl::StrReplaceAll(written.substr(0, written.find('*')), {{".", "/"}}));
     if (const auto module = layout_.Find(path + ".py")) {
       arcs_.Add(file, v1::DEPENDENCE_NAMES, *module);
       return false;
@@ -178,7 +180,7 @@ class NameReader {
       }
       if (layout_.info(file).family != Family::kJavaScript || !absl::StrContains(name, '/'))
         continue;
-      const std::string output = absl::StrCat("/", Join("", name));
+      const std::string output = absl::StrCat("/", ResolveWithinRoot("", name));
       const std::string source = absl::StrReplaceAll(
           output, {{"/dist/", "/src/"}, {"/build/", "/src/"}, {"/lib/", "/src/"}});
       if (source == output) continue;
@@ -190,7 +192,7 @@ class NameReader {
 
   void AddUnnamedModules(FileNumber file, bool names_code) {
     const FileInfo& info = layout_.info(file);
-    const std::string_view folder = Folder(layout_.path(file));
+    const std::string_view folder = FolderOf(layout_.path(file));
     const bool walks = info.clues->Has(Habit::kWalksPackages);
     if (info.clues->Has(Habit::kLoadsNeighbours) || (walks && !names_code)) {
       AddAllModules(file, folder);
@@ -199,8 +201,8 @@ class NameReader {
     if (walks || info.clues->Has(Habit::kLoadsNeighbours)) {
       for (const FileNumber package : uses_.imports[file]) {
         const std::string_view path = layout_.path(package);
-        if (IsPackageFile(path) && !IsWithin(folder, Folder(path)))
-          AddAllModules(file, Folder(path));
+        if (IsPackageFile(path) && !IsWithin(folder, FolderOf(path)))
+          AddAllModules(file, FolderOf(path));
       }
     }
     if (computes && !names_code) AddPlugIns(file);
@@ -213,7 +215,7 @@ class NameReader {
       const std::string_view path = layout_.path(file);
       return layout_.info(file).IsSource() && layout_.info(file).family == family &&
              !uses_.by_source[file] && SideFolderOf(path).empty() &&
-             Folder(path) != layout_.PackageOf(file) && !Name(path).starts_with("__");
+             FolderOf(path) != layout_.PackageOf(file) && !FileNameOf(path).starts_with("__");
     };
     const auto is_plug_in = [&](FileNumber file) {
       static const LazyRE2 kFolders = {"(^|/)(plugins?|extensions|addons)/"};
@@ -226,7 +228,7 @@ class NameReader {
     }
     const int sort = static_cast<int>(family);
     arcs_.Add(loader, v1::DEPENDENCE_MAY_LOAD,
-              arcs_.Group(absl::StrCat("loose ", sort), Folder(layout_.path(loader)), is_loose));
+              arcs_.Group(absl::StrCat("loose ", sort), FolderOf(layout_.path(loader)), is_loose));
     arcs_.Add(loader, v1::DEPENDENCE_MAY_LOAD,
               arcs_.Group(absl::StrCat("plug-ins ", sort), layout_.PackageOf(loader), is_plug_in));
   }

@@ -6,7 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "services/graph/selection/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -40,8 +40,8 @@ class PathReader {
   bool MayRead(FileNumber target, std::string_view written) const {
     const FileInfo& info = layout_.info(target);
     if (info_.Governs()) {
-      return !info.IsCode() && info.kind != Kind::kManifest && Ending(written) == ".json" &&
-             info.kind != Kind::kDocument && Name(path_) != "package.json";
+      return !info.IsCode() && info.kind != Kind::kManifest && EndingOf(written) == ".json" &&
+             info.kind != Kind::kDocument && FileNameOf(path_) != "package.json";
     }
     if (!info.IsCode()) return absl::StrContains(written, '.') || info_.IsCode();
     if (info.is_test && info.among_tests) return false;
@@ -61,17 +61,17 @@ class PathReader {
 
   // A lone word names a folder only near the file, or beside a word for the folder around it.
   bool IsPlausible(std::string_view folder, std::string_view written) const {
-    if (absl::StrContains(Join("", written), '/')) return true;
-    const bool is_for_tests = IsInTestFolder(Join(folder, "_"));
+    if (absl::StrContains(ResolveWithinRoot("", written), '/')) return true;
+    const bool is_for_tests = IsInTestFolder(ResolveWithinRoot(folder, "_"));
     if (is_for_tests && info_.among_tests && IsWithin(folder, layout_.PackageOf(file_)))
       return true;
-    if (IsWithin(folder, Folder(path_))) return true;
+    if (IsWithin(folder, FolderOf(path_))) return true;
     // Source names the package around it for loggers, versions and resources.
     if (info_.IsSource() && IsWithin(path_, folder) && !absl::StrContains(written, '/'))
       return false;
-    const std::string_view outer = Name(Folder(folder));
-    return IsWithin(path_, Folder(folder)) ||
-           (outer != Name(folder) &&
+    const std::string_view outer = FileNameOf(FolderOf(folder));
+    return IsWithin(path_, FolderOf(folder)) ||
+           (outer != FileNameOf(folder) &&
             std::ranges::binary_search(clues_.names, outer, std::less<>()));
   }
 
@@ -90,12 +90,12 @@ class PathReader {
     // The last part may be the start of a name, as in "cases/input_" + number.
     if (folders.empty() && absl::StrContains(fixed, '/') &&
         (star != std::string_view::npos || written.ends_with('_') || written.ends_with('-'))) {
-      folders = index_.Folders(Folder(fixed));
+      folders = index_.Folders(FolderOf(fixed));
     }
-    if (folders.empty() && star == 0) folders = index_.Folders(Folder(written));
+    if (folders.empty() && star == 0) folders = index_.Folders(FolderOf(written));
     // A relative path that leads to a folder means no other.
     if (written.starts_with('.') && folders.size() > 1) {
-      const std::string beside = Join(Folder(path_), fixed);
+      const std::string beside = ResolveWithinRoot(FolderOf(path_), fixed);
       const auto is_other = [&](std::string_view folder) { return !IsWithin(beside, folder); };
       if (!std::ranges::all_of(folders, is_other)) std::erase_if(folders, is_other);
     }
@@ -114,7 +114,7 @@ class PathReader {
     const bool is_for_data = source == kNoVertex && !has_tests;
     const bool is_all_read =
         is_for_data && (info_.among_tests || RunsCode() || absl::StrContains(written, '/') ||
-                        IsWithin(path_, Folder(folder)));
+                        IsWithin(path_, FolderOf(folder)));
     if (source != kNoVertex && !RunsCode() && !clues_.Has(Habit::kComputesFileNames) &&
         !absl::StrContains(written, '/')) {
       return;
@@ -140,7 +140,7 @@ class PathReader {
   void AddOwnFolder() {
     const auto add = [&](std::string_view ending, bool with_code) {
       arcs_.Add(file_, v1::DEPENDENCE_NAMES,
-                arcs_.Group(absl::StrCat(with_code ? "any " : "data ", ending), Folder(path_),
+                arcs_.Group(absl::StrCat(with_code ? "any " : "data ", ending), FolderOf(path_),
                             [&](FileNumber file) {
                               const FileInfo& info = layout_.info(file);
                               return (info.kind == Kind::kData || (with_code && !info.is_test)) &&
@@ -149,7 +149,7 @@ class PathReader {
     };
     bool has_pattern = false;
     for (const std::string_view name : clues_.names) {
-      const std::string_view ending = Ending(name);
+      const std::string_view ending = EndingOf(name);
       if (ending.size() < 2 || absl::StrContains(ending, '*')) continue;
       if (ending != name && !absl::StrContains(name, '*')) continue;
       add(ending, clues_.Has(Habit::kListsFolders) && name != ending);

@@ -11,8 +11,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "lib/text/words.h"
-#include "services/graph/selection/paths.h"
 #include "services/graph/selection/test_files.h"
 
 namespace codelore::graph::selection {
@@ -36,14 +36,14 @@ double Odds(uint32_t cost) {
 std::string_view SubjectOf(std::string_view path) {
   constexpr std::string_view kEmptyNames[] = {
       "", "index", "__init__", "mod", "lib", "main", "src", "test", "tests", "__tests__", "base"};
-  std::string_view name = Name(path).substr(0, Name(path).find('.'));
+  std::string_view name = FileNameOf(path).substr(0, FileNameOf(path).find('.'));
   absl::ConsumePrefix(&name, "test_");
   for (const char* ending : {"_test", "_tests", "_spec", "_unittest", "Test", "Tests", "Spec"}) {
     absl::ConsumeSuffix(&name, ending);
   }
   while (std::ranges::count(kEmptyNames, name) > 0 && !path.empty()) {
-    path = Folder(path);
-    name = Name(path);
+    path = FolderOf(path);
+    name = FileNameOf(path);
   }
   return absl::StripPrefix(name, "_");
 }
@@ -55,13 +55,13 @@ double Kinship(std::string_view test, std::string_view changed) {
   double kinship = 1;
   if (absl::EqualsIgnoreCase(subject, changed_subject)) {
     kinship = 4;
-  } else if (subject == SubjectOf(Folder(changed)) ||
+  } else if (subject == SubjectOf(FolderOf(changed)) ||
              (std::min(subject.size(), changed_subject.size()) > 2 &&
               (absl::StrContains(subject, changed_subject) ||
                absl::StrContains(changed_subject, subject)))) {
     kinship = 2;
   }
-  return Name(Folder(test)) == Name(Folder(changed)) ? 1.5 * kinship : kinship;
+  return FileNameOf(FolderOf(test)) == FileNameOf(FolderOf(changed)) ? 1.5 * kinship : kinship;
 }
 
 // A test function, too, is often named after the function or the file that it checks.

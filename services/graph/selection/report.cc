@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "services/graph/selection/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr uint64_t kLinesToStart = 100;
 
 std::string_view UnitOf(const Layout& layout, FileNumber test) {
-  if (layout.info(test).family == Family::kGo) return Folder(layout.path(test));
+  if (layout.info(test).family == Family::kGo) return FolderOf(layout.path(test));
   if (layout.info(test).family == Family::kRust) return layout.PackageOf(test);
   return layout.path(test);
 }
@@ -31,7 +31,7 @@ void AddClasses(const Layout& layout, FileNumber file, v1::SelectedTest& test) {
       add(node.name());
     }
   }
-  if (test.classes().empty()) add(Stem(source.path()));
+  if (test.classes().empty()) add(StemOf(source.path()));
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ void DescribeTest(const Layout& layout, FileNumber file, v1::SelectedTest& test)
     AddClasses(layout, file, test);
   }
   if (family == Family::kRust) {
-    if (const auto manifest = layout.Find(Join(test.package_path(), "Cargo.toml"))) {
+    if (const auto manifest = layout.Find(ResolveWithinRoot(test.package_path(), "Cargo.toml"))) {
       test.set_package_name(layout.clues(*manifest).scope);
     }
   }

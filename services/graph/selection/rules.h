@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "services/graph/selection/paths.h"
+#include "services/graph/selection/globs.h"
 
 namespace codelore::graph::selection {
 

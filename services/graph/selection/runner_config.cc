@@ -7,8 +7,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "lib/files/paths.h"
 #include "re2/re2.h"
-#include "services/graph/selection/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -31,7 +31,7 @@ std::string_view ValueAtStartOf(std::string_view text, bool may_continue) {
 class Config {
  public:
   Config(std::string_view path, std::string_view text)
-      : text_(text), is_indented_(RE2::FullMatch(Ending(path), *kIndentedEndings)) {}
+      : text_(text), is_indented_(RE2::FullMatch(EndingOf(path), *kIndentedEndings)) {}
 
   // The values after each match of `key`.
   std::vector<std::string_view> Values(const RE2& key) const {
@@ -104,11 +104,11 @@ void ReadJavaScriptConfig(std::string_view path, std::string_view text, const Co
       R"([^"'`\n]*["'`]([^"'`\n]+))"};
   config.AddWords(*kSetUp, clues.set_up);
   config.AddMatches(*kOption, clues.set_up);
-  if (Name(path).starts_with(".mocharc")) config.AddWords(*kRequired, clues.set_up);
+  if (FileNameOf(path).starts_with(".mocharc")) config.AddWords(*kRequired, clues.set_up);
   for (const std::string_view value : config.Values(*kAliases)) {
     AddPairs(value, *kAlias, clues.aliases);
   }
-  if (Name(path) != "package.json") return;
+  if (FileNameOf(path) != "package.json") return;
   static const LazyRE2 kName = {R"re((?m)(?:^\{|^ {0,4}|^\t)\s?"name"\s*:\s*"([^"]+)")re"};
   RE2::PartialMatch(text, *kName, &clues.scope);
   static const LazyRE2 kBin = {R"("bin"\s*:\s*)"};

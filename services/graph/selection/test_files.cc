@@ -4,8 +4,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "re2/re2.h"
-#include "services/graph/selection/paths.h"
 
 namespace codelore::graph::selection {
 namespace {
@@ -31,25 +31,25 @@ bool IsNamedLikeTest(std::string_view path) {
   static const LazyRE2 kNames = {
       R"(test_.*\.(py|rb)|.*_(test\.(py|go|rb|cc|cpp)|spec\.rb)|.*Tests?\.(java|kt|cs|php))"
       R"(|(.*[._-](test|spec|cy|e2e|e2e-spec|test-d)|test)\.[cm]?[jt]sx?)"};
-  return RE2::FullMatch(Name(path), *kNames);
+  return RE2::FullMatch(FileNameOf(path), *kNames);
 }
 
 bool IsPythonTest(File file, const FileInfo& info, bool has_tests) {
-  if (Ending(file.path()) != ".py") return false;
+  if (EndingOf(file.path()) != ".py") return false;
   // A file that only inherits or imports its tests is told from source by where it lies.
   if (IsNamedLikeTest(file.path())) {
     return has_tests || IsInTestFolder(file.path()) || HasNode(file, IsConcreteClass);
   }
   // unittest and Django look for test*.py.
-  if (!Name(file.path()).starts_with("test")) return false;
+  if (!FileNameOf(file.path()).starts_with("test")) return false;
   if (info.among_tests || IsInTestFolder(file.path())) {
-    return has_tests || Name(file.path()) == "tests.py";
+    return has_tests || FileNameOf(file.path()) == "tests.py";
   }
   return has_tests && HasNode(file, [](Node node) { return node.name().starts_with("test_"); });
 }
 
 bool IsJavaScriptTest(std::string_view path, const FileInfo& info) {
-  if (absl::StrContains(Name(path), ".d.ts")) return false;
+  if (absl::StrContains(FileNameOf(path), ".d.ts")) return false;
   if (info.clues->Has(Habit::kDeclaresTests)) return true;
   // Jest runs all under __tests__, and Node.js all under test.
   return IsNamedLikeTest(path) || (info.among_tests && info.clues->Has(Habit::kAsserts));
@@ -57,17 +57,17 @@ bool IsJavaScriptTest(std::string_view path, const FileInfo& info) {
 
 bool IsRustTest(std::string_view path, const FileInfo& info) {
   return info.clues->Has(Habit::kDoctests) ||
-         (Name(Folder(path)) == "tests" && Name(path) != "mod.rs") ||
-         (Name(path) == "main.rs" && Name(Folder(Folder(path))) == "tests");
+         (FileNameOf(FolderOf(path)) == "tests" && FileNameOf(path) != "mod.rs") ||
+         (FileNameOf(path) == "main.rs" && FileNameOf(FolderOf(FolderOf(path))) == "tests");
 }
 
 void ApplyPytestSettings(const Layout& layout, FileNumber config, std::vector<FileInfo>& infos) {
   const Clues& settings = layout.clues(config);
-  const std::string_view root = Folder(layout.path(config));
+  const std::string_view root = FolderOf(layout.path(config));
   std::vector<std::string> folders;
   folders.reserve(settings.test_folders.size());
   for (const std::string& folder : settings.test_folders) {
-    const std::string path = Join(root, folder);
+    const std::string path = ResolveWithinRoot(root, folder);
     folders.push_back(path.empty() ? "**" : absl::StrCat("/", path));
   }
   const Globs names(settings.test_names);
@@ -85,7 +85,7 @@ void ApplyPytestSettings(const Layout& layout, FileNumber config, std::vector<Fi
     }
     const bool is_module = info.IsCode() && info.family == Family::kPython;
     info.is_test |= (is_module || MayBeDocument(path)) && names.Match(path) &&
-                    Name(path) != "conftest.py" && Name(path) != "__init__.py";
+                    FileNameOf(path) != "conftest.py" && FileNameOf(path) != "__init__.py";
     info.is_test |=
         is_module && settings.Has(Habit::kDoctests) && info.clues->Has(Habit::kDoctests);
   }
@@ -139,20 +139,20 @@ bool IsTestByConvention(File file, const FileInfo& info) {
     case Family::kRust:
       return has_tests || IsRustTest(path, info);
     case Family::kC:
-      return !Ending(path).starts_with(".h") &&
+      return !EndingOf(path).starts_with(".h") &&
              (has_tests || (info.among_tests &&
-                            (absl::StrContainsIgnoreCase(Name(path), "test") ||
+                            (absl::StrContainsIgnoreCase(FileNameOf(path), "test") ||
                              HasNode(file, [](Node node) { return node.name() == "main"; }))));
     case Family::kRuby:
-      return IsNamedLikeTest(path) ? info.among_tests && Stem(path) != "test_helper"
-                                   : info.among_tests && Stem(path).starts_with("spec_") &&
-                                         Stem(path) != "spec_helper";
+      return IsNamedLikeTest(path) ? info.among_tests && StemOf(path) != "test_helper"
+                                   : info.among_tests && StemOf(path).starts_with("spec_") &&
+                                         StemOf(path) != "spec_helper";
     case Family::kPhp:
       return path.ends_with("Test.php") || (has_tests && HasNode(file, IsConcreteClass));
     default:
       // A class may inherit all its tests.
       return HasNode(file, IsConcreteClass) &&
-             (has_tests || (info.among_tests && RE2::FullMatch(Stem(path), *kClassNames)));
+             (has_tests || (info.among_tests && RE2::FullMatch(StemOf(path), *kClassNames)));
   }
 }
 

@@ -1,8 +1,5 @@
 #include "services/mcp/tools/projects.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
@@ -11,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/replace_file.h"
 #include "lib/status/macros.h"
 #include "services/mcp/json/json.h"
 
@@ -18,26 +16,6 @@ namespace codelore::mcp {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool Sync(const fs::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  const bool synced = fsync(file) == 0;
-  close(file);
-  return synced;
-}
-
-absl::Status ReplaceFile(const fs::path& file, const std::vector<std::string>& lines) {
-  const fs::path draft = fs::path(file) += ".new";
-  std::ofstream out(draft, std::ios::trunc);
-  for (const std::string& line : lines) out << line << '\n';
-  out.close();
-  if (!out || !Sync(draft) || rename(draft.c_str(), file.c_str()) != 0 ||
-      !Sync(file.parent_path())) {
-    return absl::ErrnoToStatus(errno, "cannot write " + EscapeFileName(file.native()));
-  }
-  return absl::OkStatus();
-}
 
 // Whether `name` is that of the folder `here`, or of a git checkout around it.
 bool NamesCurrentProject(std::string_view name, const fs::path& here) {
@@ -78,7 +56,7 @@ absl::Status Projects::Update(absl::FunctionRef<absl::Status(std::vector<std::st
     return absl::InvalidArgumentError(
         absl::StrCat("at most ", kMaxProjects, " projects can be configured"));
   }
-  return ReplaceFile(file_, paths);
+  return ReplaceFile(file_, absl::StrJoin(paths, "\n") + (paths.empty() ? "" : "\n"));
 }
 
 absl::StatusOr<std::string> Projects::Locate(std::string_view repo, std::string_view here) const {

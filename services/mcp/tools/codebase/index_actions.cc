@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "lib/rpc/client.h"
 #include "lib/status/macros.h"
 #include "proto/v1/graph.grpc.pb.h"
@@ -17,10 +18,6 @@ namespace codelore::mcp {
 namespace {
 
 constexpr uint32_t kMaxListedFiles = 100'000;
-
-bool IsWithin(std::string_view path, std::string_view folder) {
-  return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
 
 // Without `repo`, an absolute path into a configured project stands for that project.
 absl::Status ChooseProjectOf(std::string_view path, const ToolCall& call, v1::Worktree& worktree) {

@@ -1,10 +1,9 @@
-#include "services/graph/selection/paths.h"
+#include "services/graph/selection/globs.h"
 
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "re2/re2.h"
 
@@ -51,47 +50,6 @@ std::string ExpressionOf(std::string_view glob) {
 }
 
 }  // namespace
-
-std::string_view Folder(std::string_view path) {
-  const size_t slash = path.rfind('/');
-  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
-}
-
-std::string_view Name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-std::string_view Stem(std::string_view path) { return absl::StripSuffix(Name(path), Ending(path)); }
-
-std::string_view Ending(std::string_view path) {
-  const std::string_view name = Name(path);
-  return name.substr(std::min(name.rfind('.'), name.size()));
-}
-
-std::string Join(std::string_view folder, std::string_view relative) {
-  std::string path(folder);
-  for (const std::string_view part : absl::StrSplit(relative, '/', absl::SkipEmpty())) {
-    if (part == "..") {
-      path.resize(Folder(path).size());
-    } else if (part != ".") {
-      absl::StrAppend(&path, path.empty() ? "" : "/", part);
-    }
-  }
-  return path;
-}
-
-bool IsWithin(std::string_view path, std::string_view folder) {
-  return folder.empty() ||
-         (absl::ConsumePrefix(&path, folder) && (path.empty() || path.starts_with('/')));
-}
-
-bool EndsWithParts(std::string_view path, std::string_view tail) {
-  return absl::ConsumeSuffix(&path, tail) && (path.empty() || path.ends_with('/'));
-}
-
-std::vector<std::string_view> FoldersAround(std::string_view path) {
-  std::vector<std::string_view> folders = {Folder(path)};
-  while (!folders.back().empty()) folders.push_back(Folder(folders.back()));
-  return folders;
-}
 
 Globs::Globs(const std::vector<std::string>& patterns) {
   if (patterns.empty()) return;
