@@ -1,7 +1,5 @@
 #include "lib/embedding/local/onnx_session.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -10,11 +8,20 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "lib/encoding/utf8.h"
+#include "lib/loading/shared_library.h"
 #include "lib/status/macros.h"
 #include "onnxruntime/core/session/onnxruntime_c_api.h"
 
 namespace codelore::embedding {
 namespace {
+
+class OnnxLibrary : SharedLibrary {
+ public:
+  OnnxLibrary() : SharedLibrary("libonnxruntime.so.1") {}
+
+  // Null if the library is missing.
+  decltype(&OrtGetApiBase) get_api_base = decltype(get_api_base)(Find("OrtGetApiBase"));
+};
 
 struct Runtime {
   absl::Status Check(OrtStatus* status) const {
@@ -31,12 +38,11 @@ struct Runtime {
 };
 
 absl::StatusOr<Runtime> LoadRuntime() {
-  void* library = dlopen("libonnxruntime.so.1", RTLD_NOW | RTLD_LOCAL);
-  void* entry = library == nullptr ? nullptr : dlsym(library, "OrtGetApiBase");
-  if (entry == nullptr) {
+  const OnnxLibrary library;
+  if (library.get_api_base == nullptr) {
     return absl::FailedPreconditionError("cannot load libonnxruntime.so.1; install Codelore again");
   }
-  Runtime runtime = {reinterpret_cast<decltype(&OrtGetApiBase)>(entry)()->GetApi(ORT_API_VERSION)};
+  Runtime runtime = {library.get_api_base()->GetApi(ORT_API_VERSION)};
   if (runtime.api == nullptr) return absl::FailedPreconditionError("ONNX Runtime is too old");
   const OrtApi& api = *runtime.api;
   RETURN_IF_ERROR(
