@@ -25,7 +25,7 @@ async function withModel(t: TestContext, answer: (asked: Asked, response: Server
     }
   });
   const box = new Sandbox(t, {});
-  configure(box, `llm_url = "${origin}/v1/"\nllm_model = "small"\nllm_api_key = "sk-test"\nllm_timeout = 2`);
+  configure(box, `llm_url = "${origin}/v1/"\nllm_model = "small"\nllm_key = "sk-test"\nllm_timeout = 2`);
   return box;
 }
 

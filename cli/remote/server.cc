@@ -42,20 +42,15 @@ std::string WithoutEndSlash(const std::string& url) {
 }
 
 absl::StatusOr<Table> ReadConfig() {
-  ASSIGN_OR_RETURN(const ParsedConfig config, LoadUserConfig());
-  const auto found = config.tables.find("server");
-  if (found == config.tables.end()) return Table();
-  const auto* entries = std::get_if<SettingTable>(&found->second);
-  const auto is_known = [](const auto& entry) {
-    return std::ranges::count(kKeys, entry.first) > 0;
-  };
-  if (entries == nullptr || !std::ranges::all_of(*entries, is_known)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        UserConfigPath(), ": [server] takes only the strings ", absl::StrJoin(kKeys, ", ")));
-  }
-  Table table(entries->begin(), entries->end());
-  for (auto& [key, value] : table) {
-    if (value.starts_with("~/")) value.replace(0, 1, Variable("HOME"));
+  ASSIGN_OR_RETURN(const std::vector<ConfigEntry> entries, LoadUserTable("server"));
+  Table table;
+  for (const auto& [name, value, place] : entries) {
+    const auto* text = std::get_if<std::string>(&value);
+    if (text == nullptr || std::ranges::count(kKeys, name) == 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(place, ": [server] takes only the strings ", absl::StrJoin(kKeys, ", ")));
+    }
+    table[name] = text->starts_with("~/") ? Variable("HOME") + text->substr(1) : *text;
   }
   return table;
 }

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
-#include <utility>
+#include <variant>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "lib/embedding/files.h"
-#include "lib/encoding/utf8.h"
 #include "lib/settings/config_file.h"
 #include "lib/status/macros.h"
 
@@ -51,26 +50,22 @@ void Set(const Field& field, std::string_view text, const fs::path& base, ModelS
 }
 
 absl::Status ReadConfig(ModelSettings& settings) {
-  const fs::path path = UserConfigPath();
-  if (StampOf(path) == 0) return absl::OkStatus();
-  const auto problem = [&](const auto&... words) {
-    return absl::FailedPreconditionError(ToValidUtf8(absl::StrCat(path.native(), ": ", words...)));
-  };
-  absl::StatusOr<std::string> bytes = ReadFile(path, kLargestConfigSize);
-  if (!bytes.ok()) return absl::FailedPreconditionError(bytes.status().message());
-  const ParsedConfig config = ParseConfig(*std::move(bytes), path.native());
-  if (!config.problems.empty()) return absl::FailedPreconditionError(config.problems.front());
-  if (!config.tables.contains("models")) return absl::OkStatus();
-  const auto* table = std::get_if<SettingTable>(&config.tables.at("models"));
-  if (table == nullptr) return problem(R"(each value in [models] must be a string, such as "off")");
-  for (const auto& [name, value] : *table) {
+  const absl::StatusOr<std::vector<ConfigEntry>> entries = LoadUserTable("models");
+  if (!entries.ok()) return absl::FailedPreconditionError(entries.status().message());
+  for (const auto& [name, value, place] : *entries) {
     const Field* field = std::ranges::find(kFields, name, &Field::name);
     if (field == std::end(kFields)) {
       const auto name_of = [](std::string* out, const Field& known) { *out += known.name; };
-      return problem("\"", name, "\" is no setting of [models]; those are ",
-                     absl::StrJoin(kFields, ", ", name_of));
+      return absl::FailedPreconditionError(absl::StrCat(place, ": \"", name,
+                                                        "\" is no setting of [models]; those are ",
+                                                        absl::StrJoin(kFields, ", ", name_of)));
     }
-    Set(*field, value, path.parent_path(), settings);
+    const auto* text = std::get_if<std::string>(&value);
+    if (text == nullptr) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(place, ": ", name, R"( must be a string, such as "off")"));
+    }
+    Set(*field, *text, fs::path(UserConfigPath()).parent_path(), settings);
   }
   return absl::OkStatus();
 }

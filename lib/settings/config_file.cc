@@ -50,6 +50,20 @@ SettingValue ValueOf(const toml::node& node) {
   return std::monostate();
 }
 
+absl::StatusOr<ParsedConfig> LoadUserConfig() {
+  const std::string path = UserConfigPath();
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    if (errno == ENOENT || errno == ENOTDIR) return ParsedConfig();
+    return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", ToValidUtf8(path)));
+  }
+  std::string bytes(kLargestConfigSize + 1, '\0');
+  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+  ParsedConfig config = ParseConfig(std::move(bytes), path);
+  if (config.problems.empty()) return config;
+  return absl::InvalidArgumentError(absl::StrJoin(config.problems, "\n"));
+}
+
 }  // namespace
 
 ParsedConfig ParseConfig(std::string bytes, std::string_view file_name) {
@@ -75,7 +89,11 @@ ParsedConfig ParseConfig(std::string bytes, std::string_view file_name) {
   }
   for (const auto& [key, node] : parsed.table()) {
     if (node.is_table() && std::ranges::count(kTablesOfOthers, key.str()) > 0) {
-      config.tables.emplace(key.str(), ValueOf(node));
+      std::vector<ConfigEntry>& entries = config.tables[std::string(key.str())];
+      for (const auto& [name, value] : *node.as_table()) {
+        entries.push_back({std::string(name.str()), ValueOf(value),
+                           ToValidUtf8(absl::StrCat(file_name, ":", name.source().begin.line))});
+      }
       continue;
     }
     const absl::Status status = SetSetting(key.str(), ValueOf(node), config.settings);
@@ -91,18 +109,9 @@ std::string UserConfigPath() {
   return home == nullptr ? "" : absl::StrCat(home, "/.config/codelore/config.toml");
 }
 
-absl::StatusOr<ParsedConfig> LoadUserConfig() {
-  const std::string path = UserConfigPath();
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    if (errno == ENOENT || errno == ENOTDIR) return ParsedConfig();
-    return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", ToValidUtf8(path)));
-  }
-  std::string bytes(kLargestConfigSize + 1, '\0');
-  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
-  ParsedConfig config = ParseConfig(std::move(bytes), path);
-  if (config.problems.empty()) return config;
-  return absl::InvalidArgumentError(absl::StrJoin(config.problems, "\n"));
+absl::StatusOr<std::vector<ConfigEntry>> LoadUserTable(const std::string& name) {
+  ASSIGN_OR_RETURN(ParsedConfig config, LoadUserConfig());
+  return std::move(config.tables[name]);
 }
 
 absl::StatusOr<v1::Settings> LoadUserSettings() {

@@ -1,32 +1,25 @@
 #include "services/knowledge/settings/knowledge_settings.h"
 
-#include <cerrno>
 #include <cstdlib>
-#include <fstream>
 #include <optional>
 #include <string_view>
-#include <utility>
+#include <variant>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "lib/encoding/decode.h"
 #include "lib/encoding/utf8.h"
 #include "lib/settings/config_file.h"
 #include "lib/status/macros.h"
 #include "re2/re2.h"
 #include "services/knowledge/settings/address_range.h"
 
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include "toml++/toml.h"
-
 namespace codelore::knowledge {
 namespace {
 
-constexpr std::string_view kNames[] = {"llm_url",     "llm_model",  "llm_api_key",
+constexpr std::string_view kNames[] = {"llm_url",     "llm_model",  "llm_key",
                                        "llm_timeout", "date_order", "allow_private_addresses"};
 
 absl::Status SetAllowed(std::string_view value, std::vector<std::string>& allowed) {
@@ -55,7 +48,7 @@ absl::Status Set(std::string_view name, std::string_view value, KnowledgeSetting
     settings.llm.url = value.substr(0, value.find_last_not_of('/') + 1);
   } else if (name == "llm_model") {
     settings.llm.model = value;
-  } else if (name == "llm_api_key") {
+  } else if (name == "llm_key") {
     settings.llm.api_key = value;
   } else if (name == "llm_timeout") {
     int seconds = 0;
@@ -78,48 +71,29 @@ absl::Status Set(std::string_view name, std::string_view value, KnowledgeSetting
 }
 
 // As a variable would give it.
-std::optional<std::string> TextOf(const toml::node& node) {
-  if (const auto* text = node.as_string()) return text->get();
-  if (const auto* number = node.as_integer()) return absl::StrCat(number->get());
-  if (!node.is_array()) return std::nullopt;
-  std::string list;
-  for (const toml::node& item : *node.as_array()) {
-    if (!item.is_string()) return std::nullopt;
-    absl::StrAppend(&list, item.as_string()->get(), ",");
-  }
-  return list;
+std::optional<std::string> TextOf(const SettingValue& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* number = std::get_if<int64_t>(&value)) return absl::StrCat(*number);
+  if (const auto* list = std::get_if<SettingList>(&value)) return absl::StrJoin(*list, ",");
+  return std::nullopt;
 }
 
-absl::Status ReadUserConfig(KnowledgeSettings& settings) {
-  const std::string path = UserConfigPath();
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    if (errno == ENOENT || errno == ENOTDIR) return absl::OkStatus();
-    return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", ToValidUtf8(path)));
-  }
-  RETURN_IF_ERROR(LoadUserSettings().status());  // Reports bad syntax, and enforces the limits.
-  std::string bytes(kLargestConfigSize, '\0');
-  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
-  const toml::parse_result parsed = toml::parse(DecodeText(std::move(bytes)).value_or(""));
-  const toml::table* table = parsed ? parsed.table()["knowledge"].as_table() : nullptr;
-  if (table == nullptr) return absl::OkStatus();
-  for (const auto& [key, node] : *table) {
-    const std::optional<std::string> value = TextOf(node);
-    const absl::Status status =
-        value ? Set(key.str(), *value, settings)
-              : absl::InvalidArgumentError("must be a string, a number or a list of strings");
-    if (status.ok()) continue;
-    return absl::InvalidArgumentError(ToValidUtf8(
-        absl::StrCat(path, ":", key.source().begin.line, ": ", key.str(), " ", status.message())));
-  }
-  return absl::OkStatus();
+absl::Status Set(const ConfigEntry& entry, KnowledgeSettings& settings) {
+  const std::optional<std::string> value = TextOf(entry.value);
+  const absl::Status status =
+      value ? Set(entry.name, *value, settings)
+            : absl::InvalidArgumentError("must be a string, a number or a list of strings");
+  if (status.ok()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(entry.place, ": ", entry.name, " ", status.message()));
 }
 
 }  // namespace
 
 absl::StatusOr<KnowledgeSettings> LoadKnowledgeSettings() {
   KnowledgeSettings settings;
-  RETURN_IF_ERROR(ReadUserConfig(settings));
+  ASSIGN_OR_RETURN(const std::vector<ConfigEntry> entries, LoadUserTable("knowledge"));
+  for (const ConfigEntry& entry : entries) RETURN_IF_ERROR(Set(entry, settings));
   for (const std::string_view name : kNames) {
     const std::string variable = absl::StrCat("CODELORE_", absl::AsciiStrToUpper(name));
     const char* value = std::getenv(variable.c_str());
