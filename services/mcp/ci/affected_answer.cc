@@ -9,38 +9,32 @@
 #include "lib/status/macros.h"
 #include "services/mcp/ci/affected_tests.h"
 #include "services/mcp/ci/wording.h"
+#include "services/mcp/render/name_some.h"
 
 namespace codelore::mcp {
 namespace {
 
-constexpr int kMostNamed = 5;
-
-template <typename Items, typename Word>
-std::string NameSome(const Items& items, size_t total, Word word) {
-  const size_t named = std::min(items.size(), kMostNamed);
-  std::string text = absl::StrJoin(items.begin(), items.begin() + named, ", ",
-                                   [&](std::string* out, const auto& item) { *out += word(item); });
-  return total > named ? absl::StrCat(text, " and ", total - named, " more") : text;
-}
+constexpr size_t kMostNamed = 5;
 
 Answer Render(const v1::Selection& selection) {
   Answer answer;
   answer.Add(Verdict(selection));
   if (!selection.all() && !selection.widenings().empty()) {
-    answer.Add(NameSome(selection.widenings(), selection.widenings_size(), Describe));
+    answer.Add(NameSome(selection.widenings(), kMostNamed, selection.widenings_size(), Describe));
   }
   if (selection.unreached_total() > 0) {
     answer.Add("no test is seen to use " +
-               NameSome(selection.unreached(), selection.unreached_total(), [](const auto& symbol) {
-                 return absl::StrCat(symbol.path(), ":", symbol.line(), " ", symbol.symbol());
-               }));
+               NameSome(selection.unreached(), kMostNamed, selection.unreached_total(),
+                        [](const auto& symbol) {
+                          return absl::StrCat(symbol.path(), ":", symbol.line(), " ",
+                                              symbol.symbol());
+                        }));
   }
   answer.StartSection("Tests, likeliest to fail first:", "test files");
   for (const v1::SelectedTest& test : selection.tests()) {
     std::string item = test.path();
     if (!test.functions().empty()) {
-      absl::StrAppend(&item, " [",
-                      NameSome(test.functions(), test.functions_size(), std::identity()), "]");
+      absl::StrAppend(&item, " [", NameSome(test.functions(), kMostNamed), "]");
     }
     if (!test.chain().empty()) absl::StrAppend(&item, ": ", DescribeChain(test));
     answer.Add(std::move(item));

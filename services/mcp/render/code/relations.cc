@@ -11,6 +11,7 @@
 #include "services/mcp/json/json.h"
 #include "services/mcp/render/code/phrases.h"
 #include "services/mcp/render/code/summary.h"
+#include "services/mcp/render/name_some.h"
 
 namespace codelore::mcp {
 namespace {
@@ -177,21 +178,15 @@ bool AddSubjects(std::string_view asked, const v1::Lookup& lookup, const Subject
   return true;
 }
 
-std::string NameFiles(const google::protobuf::RepeatedPtrField<std::string>& paths, size_t total) {
-  const size_t named = std::min(paths.size(), kMaxNamedFiles);
-  std::string names = absl::StrJoin(paths.begin(), paths.begin() + named, ", ");
-  if (total > named) absl::StrAppend(&names, " and ", total - named, " more");
-  return names;
-}
-
 void AddChangedFiles(const v1::GetImpactResponse& response, Answer& answer) {
   if (response.changed_total() == 0) return answer.Add("no file changed");
-  answer.Add(absl::StrCat(Count(response.changed_total(), "changed file"), ": ",
-                          NameFiles(response.changed_files(), response.changed_total())));
+  answer.Add(
+      absl::StrCat(Count(response.changed_total(), "changed file"), ": ",
+                   NameSome(response.changed_files(), kMaxNamedFiles, response.changed_total())));
   if (response.unjudged_total() > 0) {
     answer.Add(absl::StrCat(
         "could not tell what depends on files that are missing, skipped or not parsed: ",
-        NameFiles(response.unjudged_files(), response.unjudged_total())));
+        NameSome(response.unjudged_files(), kMaxNamedFiles, response.unjudged_total())));
   }
   const bool has_rows = response.total_rows() > 0;
   if (has_rows || response.unjudged_total() < response.changed_total()) {

@@ -10,20 +10,13 @@
 #include "absl/strings/str_join.h"
 #include "lib/text/lines.h"
 #include "services/mcp/render/code/phrases.h"
+#include "services/mcp/render/name_some.h"
 
 namespace codelore::mcp {
 namespace {
 
 constexpr size_t kMaxNamed = 3;
 constexpr size_t kMaxSignatureBytes = 200;
-
-// "a, b, c and 4 more"
-std::string NameSome(std::vector<std::string> names) {
-  const size_t total = names.size();
-  names.resize(std::min(total, kMaxNamed));
-  return absl::StrCat(absl::StrJoin(names, ", "),
-                      total > kMaxNamed ? absl::StrCat(" and ", total - kMaxNamed, " more") : "");
-}
 
 std::string PlaceOf(const v1::PackageUse::Site& site) {
   return absl::StrCat(site.path(), ":", std::max(site.line(), 1U));
@@ -46,7 +39,7 @@ void AddDeclaration(const v1::PackageUse& package, Answer& answer) {
   answer.Add(absl::StrCat(
       package.ecosystem(), " ", NameAndVersions(package), ": ",
       manifests.empty() ? "in no manifest, so of the standard library or not a direct dependency"
-                        : "declared in " + NameSome(manifests),
+                        : "declared in " + NameSome(manifests, kMaxNamed),
       "; imported by ", Count(package.importer_count(), "file")));
 }
 
@@ -159,7 +152,7 @@ Answer RenderPackage(std::string_view asked, PackageView view,
       continue;
     }
     const auto& entries = dependency.entry_points();
-    if (!entries.empty()) answer.Add("entry points: " + NameSome({entries.begin(), entries.end()}));
+    if (!entries.empty()) answer.Add("entry points: " + NameSome(entries, kMaxNamed));
     answer.Add(absl::StrCat(Count(dependency.exports_size(), "export"), ", ",
                             std::ranges::count_if(dependency.exports(), IsType), " of them types"));
   }
@@ -176,7 +169,7 @@ std::string SayWhatIsMissing(const Dependencies& dependencies) {
   std::vector<std::string> notes;
   notes.reserve(by_reason.size());
   for (const auto& [reason, names] : by_reason) {
-    notes.push_back(absl::StrCat(reason, " (", NameSome(names), ")"));
+    notes.push_back(absl::StrCat(reason, " (", NameSome(names, kMaxNamed), ")"));
   }
   return absl::StrJoin(notes, "; ");
 }

@@ -15,11 +15,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "lib/hash/hash.h"
 #include "lib/status/macros.h"
 #include "nlohmann/json.hpp"
+#include "services/mcp/render/name_some.h"
 #include "services/mcp/tools/repositories.h"
 #include "services/mcp/tools/tool.h"
 
@@ -103,13 +103,6 @@ void SearchParts(const ToolCall& call, Search search, std::vector<Part>& parts) 
   work();
 }
 
-std::string JoinSome(std::span<const std::string> names) {
-  const size_t shown = std::min(names.size(), kMostNamed);
-  return absl::StrCat(
-      absl::StrJoin(names.first(shown), ", "),
-      shown < names.size() ? absl::StrCat(" and ", names.size() - shown, " more") : "");
-}
-
 void SayWhatWasSearched(const std::vector<Part>& parts, Answer& answer) {
   std::vector<std::string> searched;
   std::map<std::string, std::vector<std::string>> missing;
@@ -127,9 +120,9 @@ void SayWhatWasSearched(const std::vector<Part>& parts, Answer& answer) {
     entry["missing"] = why;
   }
   for (const auto& [why, names] : missing) {
-    answer.Add(absl::StrCat("not searched: ", JoinSome(names), " (", why, ")"));
+    answer.Add(absl::StrCat("not searched: ", NameSome(names, kMostNamed), " (", why, ")"));
   }
-  answer.Add(absl::StrCat("searched ", JoinSome(searched)));
+  answer.Add(absl::StrCat("searched ", NameSome(searched, kMostNamed)));
   answer.AddData([repositories](Json& data) { data["repositories"] = repositories; });
 }
 
