@@ -107,6 +107,11 @@ test("the command prints JSON, sees each save and any revision, and matches the 
   assert.deepEqual((await box.json<Table>("query", count, "--rev", "HEAD")).rows, [[5]]);
   assert.deepEqual((await box.json<Table>("query", "RETURN $a + 1", "--params", '{"a": 1}')).rows, [[2]]);
 
+  const functions = "UNWIND range(1, 20) AS i MATCH (f:Function) RETURN f";
+  const cursor = /cursor="([^"]+)"/.exec(await box.ask("query", functions, "--max-tokens", "200"))![1];
+  const [whole, later] = [await box.json<Table>("query", functions), await box.json<Table>("query", functions, "--cursor", cursor)];
+  assert.deepEqual(later.rows, whole.rows, "a cursor does not shorten the nodes");
+
   type Item = Record<string, unknown>;
   const exported = JSON.parse(await box.ask("export")) as { nodes: Item[]; edges: Item[] };
   const all = async (cypher: string) => (await box.json<Table>("query", cypher)).rows.flat() as Item[];

@@ -133,7 +133,9 @@ class ToolCall {
   int item_budget() const;
 
   // If not, the tool may fetch only what could fit, and call Answer::AddUnfetched for the rest.
-  bool needs_all_items() const { return cursor_.has_value() || form_ == Form::kTextAndData; }
+  bool needs_all_items() const { return cursor_.has_value() || needs_data(); }
+  // If not, the tool may leave out what only the structured form shows.
+  bool needs_data() const { return form_ == Form::kTextAndData; }
 
   // For a tool whose answers are meant to be small: its budget, unless max_tokens is given.
   void LimitDefaultBudget(int tokens) { default_limit_ = tokens; }

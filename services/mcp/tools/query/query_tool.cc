@@ -99,7 +99,7 @@ absl::StatusOr<Answer> RunQuery(ToolCall& call) {
   request.set_snapshot(snapshot.id);
   RETURN_IF_ERROR(SetMoment(call, request));
   if (!call.needs_all_items()) request.set_max_rows(call.max_tokens() / kLeastTokensPerRow);
-  request.set_brief_nodes(!call.needs_all_items() || call.arguments().Has("cursor"));
+  request.set_brief_nodes(!call.needs_data());
   v1::QueryService::Stub stub(call.backends().graph);
   ASSIGN_OR_RETURN(v1::QueryResponse response,
                    rpc::Call(call.scope(), stub, &v1::QueryService::Stub::Query, request));
