@@ -54,6 +54,13 @@ test("a team server's dashboard", async (t) => {
     await screen.sees("logo.png", screen.region("Skipped files"));
   });
 
+  await t.test("Changes says that a first commit has nothing before it", async () => {
+    await screen.link("Changes").click();
+    await screen.sees("No earlier commit");
+    assert.deepEqual(await page.getByRole("alert").allTextContents(), []);
+    await screen.link("Operations").click();
+  });
+
   await t.test("a fetched push shows under Changes", async () => {
     const commit = origin.commit({ "store/billing/prices.py": `${prices}\n\ndef tax():\n    return 20\n` });
     await screen.button("Fetch store now").click();

@@ -59,6 +59,7 @@ export async function askAboutCode(api: DescribedApi, where: Input): Promise<voi
 
   const difference = await ask("diff", { fromRev: "HEAD~1" });
   has(difference, /"kind":"changed","before":\{[^}]*"apply_discount"/);
+  has(difference, /"qualifiedName":"apply_discount","filePath":"shop\/prices\.py"/);
   assert.deepEqual(await ask("diff", { fromSnapshot: before, toSnapshot: snapshot }), difference);
   has(await ask("listHistory"), new RegExp(`${before}.*${snapshot}`));
   has(await ask("log", { symbol: "apply_discount" }), /"kind":"changed"/);
@@ -66,9 +67,11 @@ export async function askAboutCode(api: DescribedApi, where: Input): Promise<voi
   assert.equal((await ask<Selected>("getAffectedTests", { files: ["shop/prices.py"] })).selection.tests.length, 1);
   has(await ask("selectTests", { snapshot, baseSnapshot: before }), /tests\/test_cart\.py/);
 
-  assert.equal((await ask<{ tools: string[] }>("listTools", { sets: ["search_code"] })).tools.length, 1);
-  const call = { tool: "relations", arguments: { symbol: "checkout", direction: "callers" } };
-  const { text, tokens } = await ask<{ text: string; tokens: number }>("callTool", call);
+  const { tools } = await ask<{ tools: { name: string }[] }>("listTools", { sets: ["search_code"] });
+  assert.deepEqual(tools.map((tool) => tool.name), ["search_code"]);
+  const call = { tool: "relations", arguments: { symbol: "checkout", direction: "callers" }, withData: true };
+  const { text, tokens, data } = await ask<{ text: string; tokens: number; data: { snapshot: string } }>("callTool", call);
+  assert.equal(data.snapshot, snapshot);
   assert.match(text, /test_checkout/);
   assert.ok(tokens > text.length / 8 && tokens < text.length, `${tokens}`);
   has(await ask("getUsage"), /"tool":"relations","calls":1/);
@@ -91,6 +94,7 @@ export async function askAboutKnowledge(api: DescribedApi, where: Input): Promis
   assert.deepEqual((await ask("recall", { text: "Redis", "moment.knownAt": "2 days ago" })).hits, []);
   assert.equal((await ask("getKnowledgeStats")).passages, 2);
   await ask("retract", { id });
-  await ask("remember", { statements: [{ text: "Round down", type: "Rule", confidence: 0.5 }] });
+  const rule = { text: "Round down", type: "Rule", confidence: 0.5, properties: { digits: [2] } };
+  has(await ask("remember", { statements: [rule] }), /"properties":\{"digits":\[2\]\}/);
   has(await ask("getKnowledgeStats"), /"passages":1,.*"entityTypes":\{[^}]*"Rule":1/);
 }

@@ -8,29 +8,17 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "lib/status/macros.h"
-#include "nlohmann/json.hpp"
 #include "services/knowledge/transfer/transfer.h"
+#include "services/knowledge/writing/properties.h"
 
 namespace codelore::knowledge {
 namespace {
 
 // Above what any write can make.
 constexpr size_t kLargestClaim = 4 << 20;
-constexpr int kDeepestProperties = 200;
 
 bool IsSound(const pb::Step::Span& span) { return span.from() < span.to(); }
 bool IsEntity(const pb::Name& name) { return IsId(name.id()) && name.id().starts_with(kEntity); }
-
-bool AreSoundProperties(const std::string& properties) {
-  if (properties.empty()) return true;
-  bool is_too_deep = false;
-  const auto watch = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-    is_too_deep |= depth > kDeepestProperties;
-    return !is_too_deep;
-  };
-  return nlohmann::json::parse(properties, watch, /*allow_exceptions=*/false).is_object() &&
-         !is_too_deep;
-}
 
 // Parents are entities or passages of their own, so no claim may be taken from itself.
 bool IsSound(const pb::Claim& claim) {

@@ -12,6 +12,7 @@
 #include "lib/status/macros.h"
 #include "lib/text/tokens.h"
 #include "services/knowledge/entities/extraction.h"
+#include "services/knowledge/writing/properties.h"
 
 namespace codelore::knowledge {
 namespace {
@@ -79,6 +80,10 @@ absl::Status CheckStatement(const v1::Statement& statement) {
   }
   RETURN_IF_ERROR(CheckSize("`type`", statement.type().size(), kLongestType));
   RETURN_IF_ERROR(CheckSize("`properties`", statement.properties().size(), kLongestProperties));
+  if (!AreSoundProperties(statement.properties())) {
+    return absl::InvalidArgumentError(absl::StrCat("`properties` must be a JSON object of at most ",
+                                                   kDeepestProperties, " levels"));
+  }
   if (!statement.has_head() && !statement.has_tail()) {
     if (IsBlank(statement.text())) return absl::InvalidArgumentError("`text` is blank");
     return CheckSize("`text`", statement.text().size(),

@@ -224,8 +224,7 @@ bool IsFilledByServer(const FieldDescriptor& field) {
 }
 
 bool TakesAnyObject(const FieldDescriptor& field) {
-  return field.full_name() == "codelore.v1.CallToolRequest.arguments" ||
-         field.full_name() == "codelore.v1.QueryRequest.parameters";
+  return mcp::HoldsJsonObject(field) || field.full_name() == "codelore.v1.QueryRequest.parameters";
 }
 
 absl::Status AddQuery(const Fields& query, Json& object) {

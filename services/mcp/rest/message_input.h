@@ -17,7 +17,7 @@ namespace codelore::web {
 // Contexts and worktrees, which callers never write.
 bool IsFilledByServer(const google::protobuf::FieldDescriptor& field);
 
-// A tool's arguments and a query's parameters, which callers write as any JSON object.
+// A query's parameters and the fields that hold JSON, which callers write as any object.
 bool TakesAnyObject(const google::protobuf::FieldDescriptor& field);
 
 // Adds a query's parameters to an object. Dots in a name nest, and a repeated name makes a list.

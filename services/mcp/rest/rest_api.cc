@@ -10,8 +10,8 @@
 #include "absl/strings/str_join.h"
 #include "lib/status/macros.h"
 #include "nlohmann/json.hpp"
+#include "services/mcp/json/message_json.h"
 #include "services/mcp/rest/message_input.h"
-#include "services/mcp/rest/message_output.h"
 #include "services/mcp/rest/openapi.h"
 #include "services/mcp/rest/rest_call.h"
 #include "services/mcp/version.h"
@@ -44,7 +44,7 @@ absl::StatusOr<Response> Run(const Caller& caller, const Operation& operation,
     return absl::UnimplementedError("only a team server has this route");
   }
   RETURN_IF_ERROR(status);
-  Response response = JsonResponse(JsonTextOf(call.response()));
+  Response response = JsonResponse(mcp::MessageToJsonText(call.response()));
   response.headers = call.headers();
   return response;
 }

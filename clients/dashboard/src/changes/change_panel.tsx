@@ -26,7 +26,7 @@ const revisionOf = ({ params }: Comparison, isOlder: boolean): Params =>
   isOlder ? { rev: params.from, at: params.fromAt } : { rev: params.to, at: params.toAt };
 
 export const summaryUrl = (node: NodeSummary, comparison: Comparison, isOlder = false): string =>
-  nodeUrl({ ...node, filePath: node.path }, revisionOf(comparison, isOlder));
+  nodeUrl(node, revisionOf(comparison, isOlder));
 
 function AffectedTests(comparison: Comparison) {
   const { from, to, params } = comparison;
@@ -118,7 +118,7 @@ function Overview(comparison: Comparison) {
                 </span>
                 <Named
                   name={`${caller!.qualifiedName} still calls ${target!.name}`}
-                  detail={`${caller!.path}:${line}`}
+                  detail={`${caller!.filePath}:${line}`}
                 />
               </a>
             )}
@@ -129,14 +129,14 @@ function Overview(comparison: Comparison) {
         <Section title="Symbols" total={diff.symbols.length}>
           <Rows items={diff.symbols} first={7}>
             {(change) => {
-              const { id, kind, qualifiedName, path, startLine } = subjectOf(change);
+              const { id, kind, qualifiedName, filePath, startLine } = subjectOf(change);
               return (
                 <ChangeRow
                   id={id}
                   kind={kind}
                   change={change.kind}
                   name={qualifiedName}
-                  detail={`${path}:${startLine}`}
+                  detail={`${filePath}:${startLine}`}
                 />
               );
             }}
@@ -183,7 +183,7 @@ function detailOf(comparison: Comparison): Detail | undefined {
   const change = diff.symbols.find((each) => subjectOf(each).id === params.select);
   if (!change) return undefined;
   const sideOf = (snapshot: string, node?: NodeSummary) =>
-    node && { snapshot, path: node.path, startLine: node.startLine, endLine: node.endLine };
+    node && { snapshot, path: node.filePath, startLine: node.startLine, endLine: node.endLine };
   const subject = subjectOf(change);
   return {
     kind: subject.kind,
@@ -191,7 +191,7 @@ function detailOf(comparison: Comparison): Detail | undefined {
     name: subject.qualifiedName,
     former:
       toneOf(change.kind) === "renamed"
-        ? `${change.before!.qualifiedName} in ${change.before!.path}`
+        ? `${change.before!.qualifiedName} in ${change.before!.filePath}`
         : undefined,
     before: sideOf(from, change.before),
     after: sideOf(to, change.after),

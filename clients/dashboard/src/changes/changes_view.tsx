@@ -1,6 +1,6 @@
 // Compares two snapshots: revisions, dates, or the state before an agent's run and now.
-import { useMemo, useState } from "preact/hooks";
-import { call, callTool } from "../api/client.ts";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { ApiError, call, callTool } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
 import { useSnapshot } from "../api/snapshot.ts";
 import { go, type Params, urlOf, urlWith } from "../app/route.ts";
@@ -75,13 +75,36 @@ function Difference({ diff: whole, ...ends }: Comparison) {
   );
 }
 
+const previousCommit = "HEAD~1";
+
+function NoDifference({ params }: { params: Params }) {
+  return (
+    <Empty icon="check" title="Nothing has changed">
+      <p>The two are the same. {params.to || params.toAt ? "" : "New changes appear here by themselves."}</p>
+      <div class="actions">
+        <a class="button" href={urlOf("changes", { from: previousCommit })}>
+          Show the last commit
+        </a>
+      </div>
+    </Empty>
+  );
+}
+
+function FirstCommit() {
+  return (
+    <Empty icon="check" title="No earlier commit">
+      <p>The history starts here. Changes appear with the next commit.</p>
+    </Empty>
+  );
+}
+
 export function ChangesView(props: { params: Params }) {
   const session = useSession();
   const [isMarking, setMarking] = useState(false);
   const hasStart = props.params.from || props.params.fromAt;
   const params: Params = hasStart
     ? props.params
-    : { ...props.params, from: session.isServer ? "HEAD~1" : "HEAD" };
+    : { ...props.params, from: session.isServer ? previousCommit : "HEAD" };
   const revisions = {
     from: { rev: params.from, at: params.fromAt },
     to: { rev: params.to, at: params.toAt },
@@ -95,6 +118,11 @@ export function ChangesView(props: { params: Params }) {
   });
   const load = useLoad([from, to], from && to ? compare : undefined);
   const waiting = [ends.from, ends.to].find((end) => !end.data);
+  const { error } = ends.from;
+  const lacksParent = params.from === previousCommit && error instanceof ApiError && error.code === "NOT_FOUND";
+  useEffect(() => {
+    if (lacksParent) ends.from.reload();
+  }, [ends.to.data?.commit]);
 
   const picker = (end: "from" | "to") => (
     <RevisionPicker
@@ -121,25 +149,19 @@ export function ChangesView(props: { params: Params }) {
         )}
       </div>
       <div class="scene" aria-busy={load.loading}>
-        <Loaded load={waiting ? { ...waiting, data: undefined } : load}>
-          {(comparison) =>
-            comparison.diff.files.length > 0 ? (
-              <Difference {...comparison} params={params} />
-            ) : (
-              <Empty icon="check" title="Nothing has changed">
-                <p>
-                  The two are the same.{" "}
-                  {params.to || params.toAt ? "" : "New changes appear here by themselves."}
-                </p>
-                <div class="actions">
-                  <a class="button" href={urlOf("changes", { from: "HEAD~1" })}>
-                    Show the last commit
-                  </a>
-                </div>
-              </Empty>
-            )
-          }
-        </Loaded>
+        {lacksParent && to ? (
+          <FirstCommit />
+        ) : (
+          <Loaded load={waiting ? { ...waiting, data: undefined } : load}>
+            {(comparison) =>
+              comparison.diff.files.length > 0 ? (
+                <Difference {...comparison} params={params} />
+              ) : (
+                <NoDifference params={params} />
+              )
+            }
+          </Loaded>
+        )}
       </div>
       {isMarking && <MarkDialog onClose={() => setMarking(false)} />}
     </div>

@@ -16,7 +16,7 @@ export const toneOf = (kind: ChangeKind): string => (kind === "moved" ? "renamed
 
 /** Leaves out what only went along with the symbol around it, and keeps to one file if asked. */
 export function narrowed(diff: DiffResponse, path?: string): DiffResponse {
-  const isWanted = (node?: NodeSummary) => !path || node?.path === path;
+  const isWanted = (node?: NodeSummary) => !path || node?.filePath === path;
   const touches = ({ from, to }: EdgeChange) => isWanted(from) || isWanted(to);
   return {
     ...diff,
@@ -73,7 +73,7 @@ function bySymbol(diff: DiffResponse): Diagram {
     });
   }
   for (const change of diff.symbols) {
-    const { id, qualifiedName, path } = subjectOf(change);
+    const { id, qualifiedName, filePath: path } = subjectOf(change);
     if (change.before) formerIds.set(change.before.id, id);
     vertices.set(id, {
       id,
@@ -86,14 +86,14 @@ function bySymbol(diff: DiffResponse): Diagram {
       arcs.push({ from: fileId(path), to: id, weight: 1, isPlain: true, description: `In ${path}` });
   }
   const idOf = (node: NodeSummary) =>
-    node.kind === "File" ? fileId(node.path) : (formerIds.get(node.id) ?? node.id);
+    node.kind === "File" ? fileId(node.filePath) : (formerIds.get(node.id) ?? node.id);
   const changed = new Set(vertices.keys());
   for (const { from, to } of [...diff.edgesGained, ...diff.edgesLost]) {
     if (!changed.has(idOf(from!)) && !changed.has(idOf(to!))) continue;
     for (const node of [from!, to!]) {
       const id = idOf(node);
       if (vertices.has(id) || vertices.size >= maxVertices) continue;
-      const label = node.kind === "File" ? shortened(baseName(node.path), 28) : labelOf(node);
+      const label = node.kind === "File" ? shortened(baseName(node.filePath), 28) : labelOf(node);
       vertices.set(id, {
         id,
         label,
@@ -109,7 +109,9 @@ function bySymbol(diff: DiffResponse): Diagram {
 
 function byFile(diff: DiffResponse): Diagram {
   const counts = new Map<string, number>();
-  for (const { path } of diff.symbols.map(subjectOf)) counts.set(path, (counts.get(path) ?? 0) + 1);
+  for (const { filePath } of diff.symbols.map(subjectOf)) {
+    counts.set(filePath, (counts.get(filePath) ?? 0) + 1);
+  }
   const vertices = diff.files
     .map(({ path, kind }): Vertex => {
       const size = counts.get(path) ?? 0;
@@ -126,7 +128,9 @@ function byFile(diff: DiffResponse): Diagram {
     .sort((a, b) => b.size! - a.size!)
     .slice(0, maxVertices);
   const ids = new Set(vertices.map(({ id }) => id));
-  const arcs = changedArcs(diff, ({ path }) => (ids.has(fileId(path)) ? fileId(path) : undefined));
+  const arcs = changedArcs(diff, ({ filePath }) =>
+    ids.has(fileId(filePath)) ? fileId(filePath) : undefined,
+  );
   return withStrongestArcs({ layout: "cloud", vertices, arcs });
 }
 
