@@ -89,6 +89,7 @@ absl::StatusOr<std::unique_ptr<Client>> Client::Create(const Invocation& invocat
                                                        Lifetime lifetime,
                                                        std::optional<Server> server) {
   auto client = absl::WrapUnique(new Client());
+  client->lifetime_ = lifetime;
   ASSIGN_OR_RETURN(client->working_folder_, WorkingFolder(invocation));
   ASSIGN_OR_RETURN(*client->worktree_.mutable_settings(), CallerSettings(invocation));
   client->snapshot_arguments_ = mcp::DumpJson(SnapshotArguments(invocation));
@@ -139,6 +140,8 @@ absl::StatusOr<v1::CallToolResponse> Client::CallTool(std::string_view tool,
     response = Send(channel, request, options);
     return response.status();
   }));
+  // An agent never sees stderr.
+  if (lifetime_ == Lifetime::kSession) response->mutable_text()->insert(0, connector_->TakeNews());
   return response;
 }
 

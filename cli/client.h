@@ -76,6 +76,7 @@ class Client {
   // One of the two is set.
   std::unique_ptr<Connector> connector_;
   std::unique_ptr<RemoteSession> remote_;
+  Lifetime lifetime_ = Lifetime::kOneCommand;
   std::filesystem::path working_folder_;
   v1::Worktree worktree_;
   std::string snapshot_arguments_;

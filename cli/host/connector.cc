@@ -1,6 +1,7 @@
 #include "cli/host/connector.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <system_error>
 #include <utility>
 
@@ -10,7 +11,9 @@
 #include "cli/host/data_folder.h"
 #include "cli/host/host.h"
 #include "cli/host/platform.h"
+#include "lib/encoding/utf8.h"
 #include "lib/status/macros.h"
+#include "lib/storage/set_aside.h"
 
 namespace codelore::cli {
 namespace {
@@ -48,7 +51,12 @@ class Patience {
 Connector::Connector(std::filesystem::path folder, Hosting hosting)
     : folder_(std::move(folder)), hosting_(hosting) {}
 
-Connector::~Connector() = default;
+Connector::~Connector() {
+  const std::string news = TakeNews();
+  if (!news.empty()) std::fprintf(stderr, "codelore: %s", news.c_str());
+}
+
+std::string Connector::TakeNews() const { return ToValidUtf8(storage::TakeNewReports(folder_)); }
 
 absl::Status Connector::Run(absl::FunctionRef<absl::Status(const Channel&)> work) {
   const int attempts =

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
@@ -28,11 +29,15 @@ enum class Hosting {
 class Connector {
  public:
   Connector(std::filesystem::path folder, Hosting hosting);
+  // Writes the news that nobody took to stderr.
   ~Connector();
 
   // Runs `work` on a channel to all services. If that ends in UNAVAILABLE or CANCELLED, as it does
   // when the host leaves or is killed, it runs again with a new host, a few times at most.
   absl::Status Run(absl::FunctionRef<absl::Status(const Channel&)> work);
+
+  // Lines on the rebuilds of a damaged index that no user has been told of. Mostly empty.
+  std::string TakeNews() const;
 
   const std::filesystem::path& folder() const { return folder_; }
 

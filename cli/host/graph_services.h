@@ -23,6 +23,7 @@ class GraphServices {
 
   std::vector<grpc::Service*> services() const;
   graph::Store& store() const { return backend_->store(); }
+  uint64_t rebuilds() const { return backend_->rebuilds(); }
   graph::Vectors& vectors() const { return *vectors_; }
 
  private:

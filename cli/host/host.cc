@@ -68,9 +68,10 @@ absl::Status Host::StartInnerServers(const HostOptions& options) {
                                            /*long_lived=*/options.may_watch);
   ASSIGN_OR_RETURN(graph_server_, StartInner(graph_->services()));
 
-  ingest_ = ingest::IngestService::Create(
-      graph_server_->InProcessChannel(),
-      {.may_watch = options.may_watch, .data_folder = lock_.folder()});
+  ingest_ = ingest::IngestService::Create(graph_server_->InProcessChannel(),
+                                          {.may_watch = options.may_watch,
+                                           .data_folder = lock_.folder(),
+                                           .rebuilds = [this] { return graph_->rebuilds(); }});
   grpc::Service* checkpoints = Own(backup::MakeCheckpointService(
       lock_.folder(), {kBackedUpNames.begin(), kBackedUpNames.end()}));
   ASSIGN_OR_RETURN(ingest_server_,

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/log/log.h"
 #include "absl/time/clock.h"
 #include "cli/host/data_folder.h"
 #include "cli/host/graph_services.h"
@@ -40,8 +41,11 @@ class Services final : public InnerServices {
         .shared = true, .volumes = Volumes(), .allowed_hosts = settings.allowed_document_hosts};
     // The service would wait for a first call, and be ready with a database that it cannot open.
     if (options.volumes == nullptr) {
-      ASSIGN_OR_RETURN(options.volumes,
-                       storage::OpenEmbedded(folder, knowledge::KnowledgeSchema()));
+      auto opened = storage::OpenEmbedded(folder, knowledge::KnowledgeSchema());
+      // Answers about code go on without it, and each call that needs it reports the damage.
+      if (!absl::IsDataLoss(opened.status())) RETURN_IF_ERROR(opened.status());
+      LOG_IF(ERROR, !opened.ok()) << opened.status().message();
+      options.volumes = std::move(opened).value_or(nullptr);
     }
     knowledge_ = knowledge::MakeKnowledgeService(folder, std::move(options));
     std::vector services = {knowledge_.get(), Upkeep(settings, {kKnowledgeName})};

@@ -1,90 +1,22 @@
 #include "lib/storage/database.h"
 
-#include <cstdarg>
-#include <cstdio>
-#include <map>
 #include <set>
 #include <system_error>
 #include <utility>
 
-#include "absl/log/log.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "lib/metrics/metrics.h"
+#include "lib/storage/engine.h"
 #include "lib/storage/format_stamp.h"
-#include "rocksdb/cache.h"
+#include "lib/storage/rocks.h"
 #include "rocksdb/db.h"
-#include "rocksdb/filter_policy.h"
-#include "rocksdb/table.h"
 #include "rocksdb/utilities/checkpoint.h"
 
 namespace codelore::storage {
 namespace {
 
-constexpr size_t kWriteBufferBytes = 8 << 20;
-constexpr size_t kBlockCacheBytes = 4 << 20;
-
-// Passes errors on to the process's log. RocksDB's own LOG files would outweigh a small index.
-class ErrorLogger : public rocksdb::Logger {
- public:
-  ErrorLogger() : Logger(rocksdb::ERROR_LEVEL) {}
-
-  using Logger::Logv;
-  void LogHeader(const char*, va_list) override {}
-  void Logv(const char* format, va_list arguments) override {
-    char line[1024];
-    std::vsnprintf(line, sizeof line, format, arguments);
-    LOG(ERROR) << "RocksDB: " << line;
-  }
-};
-
-rocksdb::Options MakeOptions(rocksdb::Env* env) {
-  rocksdb::BlockBasedTableOptions table;
-  table.block_cache = rocksdb::NewLRUCache(kBlockCacheBytes, /*num_shard_bits=*/2);
-  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
-
-  rocksdb::Options options;
-  if (env != nullptr) options.env = env;
-  options.create_if_missing = true;
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
-  // Large values arrive compressed, and LZ4 passes over those quickly.
-  options.compression = rocksdb::kLZ4Compression;
-  options.write_buffer_size = kWriteBufferBytes;
-  options.max_write_buffer_number = 3;
-  // With a filter each, a dozen tables cost reads little, and a first index is not written twice.
-  options.level0_file_num_compaction_trigger = 12;
-  options.level0_slowdown_writes_trigger = 40;
-  options.level0_stop_writes_trigger = 60;
-  // Preallocated logs would take more disk than a small repository's index.
-  options.allow_fallocate = false;
-  options.max_manifest_file_size = 1 << 20;
-  options.max_file_opening_threads = 1;
-  options.skip_stats_update_on_db_open = true;
-  options.stats_dump_period_sec = 0;
-  options.stats_persist_period_sec = 0;
-  options.info_log = std::make_shared<ErrorLogger>();
-  return options;
-}
-
-absl::Status Convert(const rocksdb::Status& status, const std::filesystem::path& folder) {
-  if (status.ok()) return absl::OkStatus();
-  const std::string detail = status.ToString();
-  const auto error = [&](absl::StatusCode code, std::string_view what) {
-    return absl::Status(
-        code, absl::StrCat("the database in ", folder.string(), " ", what, " (", detail, ")"));
-  };
-  if (status.IsNoSpace()) return error(absl::StatusCode::kResourceExhausted, "is on a full disk");
-  if (status.IsCorruption()) return error(absl::StatusCode::kDataLoss, "is damaged");
-  // RocksDB has no codes for the following.
-  if (absl::StrContains(detail, "While lock file") || absl::StrContains(detail, "lock hold by")) {
-    return error(absl::StatusCode::kUnavailable, "is in use by another process");
-  }
-  if (absl::StrContains(detail, "Permission denied") || absl::StrContains(detail, "Read-only")) {
-    return error(absl::StatusCode::kPermissionDenied, "is not writable");
-  }
-  return error(absl::StatusCode::kInternal, "failed");
-}
+using enum Engine::Use;
 
 // The databases that the process has open.
 struct OpenDatabases {
@@ -99,68 +31,52 @@ struct OpenDatabases {
   std::set<Database*> all ABSL_GUARDED_BY(mutex);
 };
 
-absl::Status WriteCheckpoint(rocksdb::DB& db, const std::filesystem::path& folder,
-                             const std::filesystem::path& destination) {
-  ASSIGN_OR_RETURN(const int version, ReadFormat(folder));
-  rocksdb::Checkpoint* maker = nullptr;
-  RETURN_IF_ERROR(Convert(rocksdb::Checkpoint::Create(&db, &maker), folder));
-  const std::unique_ptr<rocksdb::Checkpoint> owner(maker);
-  RETURN_IF_ERROR(Convert(maker->CreateCheckpoint(destination), destination));
-  return CheckOrStampFormat(destination, version);
-}
-
-uint64_t PropertyOf(rocksdb::DB& db, const std::string& name) {
-  uint64_t value = 0;
-  return db.GetIntProperty(name, &value) ? value : 0;
-}
-
-uint64_t Level0Files(rocksdb::DB& db) {
+// 0 while the database is being rebuilt.
+uint64_t PropertyOf(Engine& engine, const std::string& name) {
   std::string text;
-  uint64_t files = 0;
-  db.GetProperty(rocksdb::DB::Properties::kNumFilesAtLevelPrefix + "0", &text);
-  return absl::SimpleAtoi(text, &files) ? files : 0;
+  const auto read = [&](rocksdb::DB& db) {
+    db.GetProperty(name, &text);
+    return rocksdb::Status::OK();
+  };
+  uint64_t value = 0;
+  return engine.Run(kGlance, read).ok() && absl::SimpleAtoi(text, &value) ? value : 0;
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& folder,
                                                          const DatabaseOptions& options) {
-  RETURN_IF_ERROR(CheckOrStampFormat(folder, options.format_version));
-  std::unique_ptr<rocksdb::DB> db;
   OpenDatabases& open = OpenDatabases::Get();
   const absl::ReaderMutexLock changing(open.changing);
-  const rocksdb::Options chosen = MakeOptions(options.env);
-  RETURN_IF_ERROR(Convert(options.read_only ? rocksdb::DB::OpenForReadOnly(chosen, folder, &db)
-                                            : rocksdb::DB::Open(chosen, folder, &db),
-                          folder));
-  std::unique_ptr<Database> database(new Database(folder, std::move(db)));
+  ASSIGN_OR_RETURN(auto engine, Engine::Open(folder, options));
+  std::unique_ptr<Database> database(new Database(std::move(engine)));
+  database->is_listed_ = !options.read_only;
   const absl::MutexLock lock(open.mutex);
-  if (!options.read_only) open.all.insert(database.get());
+  if (database->is_listed_) open.all.insert(database.get());
   return database;
 }
 
-Database::Database(std::filesystem::path folder, std::unique_ptr<rocksdb::DB> db)
-    : folder_(std::move(folder)), db_(std::move(db)) {}
+Database::Database(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
 
 Database::~Database() {
+  if (!is_listed_) return;
   OpenDatabases& open = OpenDatabases::Get();
   const absl::ReaderMutexLock changing(open.changing);
   {
     const absl::MutexLock lock(open.mutex);
-    if (open.all.erase(this) == 0) return;
+    open.all.erase(this);
   }
-  // A flush that was cut short would have to be redone by the next Open.
-  rocksdb::WaitForCompactOptions wait;
-  wait.timeout = std::chrono::seconds(1);
-  db_->WaitForCompact(wait).PermitUncheckedError();
-  db_.reset();
+  engine_.reset();
 }
 
 absl::StatusOr<std::optional<std::string>> Database::Get(std::string_view key) const {
-  std::string value;
-  const rocksdb::Status status = db_->Get(rocksdb::ReadOptions(), key, &value);
-  if (status.IsNotFound()) return std::nullopt;
-  RETURN_IF_ERROR(Convert(status, folder_));
+  std::optional<std::string> value;
+  RETURN_IF_ERROR(engine_->Run(kRead, [&](rocksdb::DB& db) {
+    rocksdb::Status status = db.Get(rocksdb::ReadOptions(), key, &value.emplace());
+    if (!status.IsNotFound()) return status;
+    value.reset();
+    return rocksdb::Status::OK();
+  }));
   return value;
 }
 
@@ -168,11 +84,21 @@ absl::Status Database::Scan(const KeyRange& range, Visitor visit) const {
   const rocksdb::Slice end(range.end);
   rocksdb::ReadOptions options;
   if (!end.empty()) options.iterate_upper_bound = &end;
-  const std::unique_ptr<rocksdb::Iterator> cursor(db_->NewIterator(options));
-  for (cursor->Seek(range.begin); cursor->Valid(); cursor->Next()) {
-    if (!visit(cursor->key().ToStringView(), cursor->value().ToStringView())) break;
-  }
-  return Convert(cursor->status(), folder_);
+  return engine_->Run(kRead, [&](rocksdb::DB& db) {
+    const std::unique_ptr<rocksdb::Iterator> cursor(db.NewIterator(options));
+    for (cursor->Seek(range.begin); cursor->Valid(); cursor->Next()) {
+      if (!visit(cursor->key().ToStringView(), cursor->value().ToStringView())) break;
+    }
+    return cursor->status();
+  });
+}
+
+absl::Status Database::NoteDamage(absl::Status status) const { return engine_->NoteDamage(status); }
+
+uint64_t Database::rebuilds() const { return engine_->rebuilds(); }
+
+void Database::WatchRebuilds(std::function<void()> forget) {
+  engine_->WatchRebuilds(std::move(forget));
 }
 
 absl::Status Database::Write(const Transaction& transaction, Durability durability) {
@@ -186,21 +112,26 @@ absl::Status Database::Write(const Transaction& transaction, Durability durabili
 absl::Status Database::WriteBatch(const Transaction& transaction, Durability durability) {
   rocksdb::WriteBatch batch;
   for (const auto& [key, value] : transaction.changes()) {
-    RETURN_IF_ERROR(Convert(value ? batch.Put(key, *value) : batch.Delete(key), folder_));
+    RETURN_IF_ERROR(Convert(value ? batch.Put(key, *value) : batch.Delete(key), engine_->folder()));
   }
   rocksdb::WriteOptions options;
   options.sync = durability == Durability::kSynced;
-  rocksdb::Status status = db_->Write(options, &batch);
-  // After a full disk RocksDB refuses all writes until it is resumed.
-  if (status.IsNoSpace() && db_->Resume().ok()) status = db_->Write(options, &batch);
-  return Convert(status, folder_);
+  return engine_->Run(kChange, [&](rocksdb::DB& db) {
+    // Afterwards the latest write may be another thread's, and not yet synced.
+    const uint64_t at_least = db.GetLatestSequenceNumber() + batch.Count();
+    rocksdb::Status status = db.Write(options, &batch);
+    // After a full disk RocksDB refuses all writes until it is resumed.
+    if (status.IsNoSpace() && db.Resume().ok()) status = db.Write(options, &batch);
+    if (status.ok() && options.sync) engine_->mark().Advance({.sequence = at_least});
+    return status;
+  });
 }
 
 absl::Status Database::StartFlush() {
   rocksdb::FlushOptions options;
   options.wait = false;
   options.allow_write_stall = true;
-  return Convert(db_->Flush(options), folder_);
+  return engine_->Run(kChange, [&](rocksdb::DB& db) { return db.Flush(options); });
 }
 
 absl::Status Database::Compact(const KeyRange& range) {
@@ -208,7 +139,9 @@ absl::Status Database::Compact(const KeyRange& range) {
   const rocksdb::Slice end(range.end);
   rocksdb::CompactRangeOptions options;
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-  return Convert(db_->CompactRange(options, &begin, end.empty() ? nullptr : &end), folder_);
+  return engine_->Run(kChange, [&](rocksdb::DB& db) {
+    return db.CompactRange(options, &begin, end.empty() ? nullptr : &end);
+  });
 }
 
 absl::Status Database::PurgeIfAsked() {
@@ -230,7 +163,13 @@ absl::Status Database::PurgeIfAsked() {
 }
 
 absl::Status Database::Checkpoint(const std::filesystem::path& destination) {
-  return WriteCheckpoint(*db_, folder_, destination);
+  RETURN_IF_ERROR(engine_->Run(kChange, [&](rocksdb::DB& db) {
+    rocksdb::Checkpoint* maker = nullptr;
+    const rocksdb::Status made = rocksdb::Checkpoint::Create(&db, &maker);
+    const std::unique_ptr<rocksdb::Checkpoint> owner(maker);
+    return made.ok() ? maker->CreateCheckpoint(destination) : made;
+  }));
+  return CheckOrStampFormat(destination, engine_->options().format_version);
 }
 
 absl::Status Database::CheckpointFolder(const std::filesystem::path& folder,
@@ -242,47 +181,55 @@ absl::Status Database::CheckpointFolder(const std::filesystem::path& folder,
   {
     const absl::MutexLock lock(open.mutex);
     for (Database* database : open.all) {
-      if (std::filesystem::equivalent(database->folder_, folder, error)) found = database;
+      if (std::filesystem::equivalent(database->engine_->folder(), folder, error)) found = database;
     }
   }
-  if (found != nullptr) return found->Checkpoint(destination);
-  if (!std::filesystem::exists(folder / "CURRENT", error) && !error) {
+  if (found != nullptr) {
+    RETURN_IF_ERROR(found->Verify());
+    return found->Checkpoint(destination);
+  }
+  if (!HoldsDatabase(folder)) {
     return absl::NotFoundError(absl::StrCat("there is no database in ", folder.string()));
   }
-  std::unique_ptr<rocksdb::DB> db;
-  RETURN_IF_ERROR(Convert(rocksdb::DB::Open(MakeOptions(nullptr), folder, &db), folder));
-  return WriteCheckpoint(*db, folder, destination);
+  // Without a stamp to read, opening reports the damage.
+  const int version = ReadFormat(folder).value_or(0);
+  ASSIGN_OR_RETURN(auto engine,
+                   Engine::Open(folder, {.format_version = version, .irreplaceable = true}));
+  return Database(std::move(engine)).Checkpoint(destination);
 }
 
-absl::Status Database::Verify() const { return Convert(db_->VerifyChecksum(), folder_); }
+absl::Status Database::Verify() const {
+  return engine_->Run(kRead, [](rocksdb::DB& db) { return db.VerifyChecksum(); });
+}
 
 void Database::PublishMetrics() {
   using Properties = rocksdb::DB::Properties;
   OpenDatabases& open = OpenDatabases::Get();
   const absl::MutexLock lock(open.mutex);
   for (const Database* database : open.all) {
-    rocksdb::DB& db = *database->db_;
+    Engine& engine = *database->engine_;
     const auto set = [&](std::string_view name, const std::string& help, uint64_t value) {
       metrics::Gauge(absl::StrCat("codelore_rocksdb_", name), help,
-                     {{"database", database->folder_.filename()}})
+                     {{"database", engine.folder().filename()}})
           .Set(value);
     };
     set("disk_bytes", "Size of the database's files.", database->DiskBytes());
     set("memory_bytes", "Memory of write buffers, table readers and the block cache.",
         database->MemoryBytes());
     set("pending_compaction_bytes", "Bytes that compaction has yet to rewrite.",
-        PropertyOf(db, Properties::kEstimatePendingCompactionBytes));
-    set("level0_files", "Tables in level 0. Writes slow down at 40.", Level0Files(db));
+        PropertyOf(engine, Properties::kEstimatePendingCompactionBytes));
+    set("level0_files", "Tables in level 0. Writes slow down at 40.",
+        PropertyOf(engine, Properties::kNumFilesAtLevelPrefix + "0"));
     set("write_stopped", "1 while writes wait for compaction.",
-        PropertyOf(db, Properties::kIsWriteStopped));
+        PropertyOf(engine, Properties::kIsWriteStopped));
   }
 }
 
 uint64_t Database::DiskBytes() const {
   uint64_t total = 0;
   std::error_code error;
-  for (std::filesystem::directory_iterator file(folder_, error), end; !error && file != end;
-       file.increment(error)) {
+  for (std::filesystem::directory_iterator file(engine_->folder(), error), end;
+       !error && file != end; file.increment(error)) {
     std::error_code vanished;
     const uint64_t size = file->file_size(vanished);
     if (!vanished) total += size;
@@ -295,7 +242,7 @@ uint64_t Database::MemoryBytes() const {
   for (const std::string& property : {rocksdb::DB::Properties::kSizeAllMemTables,
                                       rocksdb::DB::Properties::kEstimateTableReadersMem,
                                       rocksdb::DB::Properties::kBlockCacheUsage}) {
-    total += PropertyOf(*db_, property);
+    total += PropertyOf(*engine_, property);
   }
   return total;
 }

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <string>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
@@ -12,11 +14,13 @@
 #include "lib/storage/transaction.h"
 
 namespace rocksdb {
-class DB;
 class Env;
 }  // namespace rocksdb
 
 namespace codelore::storage {
+
+class Database;
+class Engine;
 
 enum class Durability {
   // Survives the loss of power once acknowledged, and so do all writes before it.
@@ -25,13 +29,23 @@ enum class Durability {
   kBuffered,
 };
 
+// Given all that could be read of a damaged database, deletes what is of no use without the rest.
+// It returns a sentence on what users have lost, or nothing. It must use no other database.
+using Mender = std::function<absl::StatusOr<std::string>(Database& salvaged)>;
+
 struct DatabaseOptions {
   // Of the keys and values that the caller writes. It is stamped on a new folder.
   int format_version = 1;
   // Not owned. Tests put their own file system here.
   rocksdb::Env* env = nullptr;
-  // For a checkpoint, whose files then stay as they are.
+  // Nothing is written, created or rebuilt. NOT_FOUND if there is no database.
   bool read_only = false;
+  // For the only copy of what users wrote. It is read whole before it opens, and once it is found
+  // damaged nothing writes to it.
+  bool irreplaceable = false;
+  // For what can be made again. When damage shows, the folder is set aside, and what can be read of
+  // it takes its place. Calls that meet this give UNAVAILABLE, and can be repeated at once.
+  Mender mend;
 };
 
 // Keys that start with this byte belong to this library and to journals.
@@ -40,17 +54,25 @@ inline constexpr char kOwnKeys = '\xff';
 // A record that erases sets this key, which stays while the erased bytes may be in the files.
 inline Key PurgeKey() { return Key().Tag(kOwnKeys).Rest("purge"); }
 
-// A full disk gives RESOURCE_EXHAUSTED, and a failed checksum DATA_LOSS.
+// A full disk gives RESOURCE_EXHAUSTED, and damage that is not mended DATA_LOSS.
 class Database : public Reader {
  public:
-  // Creates the folder if need be. FAILED_PRECONDITION if it has another format, which leaves it
-  // untouched; UNAVAILABLE if it is open already; PERMISSION_DENIED if it is not writable.
+  // Creates the folder if need be. FAILED_PRECONDITION if it has another format, and DATA_LOSS if
+  // it is damaged or lacks a synced write: both leave it untouched. UNAVAILABLE if it is open
+  // already; PERMISSION_DENIED if it is not writable.
   static absl::StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& folder,
                                                         const DatabaseOptions& options = {});
   ~Database() override;
 
   absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const override;
   absl::Status Scan(const KeyRange& range, Visitor visit) const override;
+  absl::Status NoteDamage(absl::Status status) const override;
+
+  // How often it has been rebuilt since it was opened. What was read before may be gone.
+  uint64_t rebuilds() const;
+  // `forget` runs after each rebuild, before any call goes on, and must not use the database. Once
+  // this returns, the earlier one no longer runs.
+  void WatchRebuilds(std::function<void()> forget);
 
   // Atomic. Only a Replica and caches write here: all other writes go through the Journal.
   absl::Status Write(const Transaction& transaction, Durability durability);
@@ -67,7 +89,7 @@ class Database : public Reader {
   // it shares their files, and takes little time or room.
   absl::Status Checkpoint(const std::filesystem::path& destination);
   // The same for the database in `folder`, whether this process has it open or not. NOT_FOUND if
-  // there is none.
+  // there is none. It reads every table first, so that it never passes damage on.
   static absl::Status CheckpointFolder(const std::filesystem::path& folder,
                                        const std::filesystem::path& destination);
   // Reads every table. DATA_LOSS if a checksum fails.
@@ -80,12 +102,15 @@ class Database : public Reader {
   uint64_t MemoryBytes() const;
 
  private:
-  Database(std::filesystem::path folder, std::unique_ptr<rocksdb::DB> db);
+  friend class Engine;
+
+  explicit Database(std::unique_ptr<Engine> engine);
 
   absl::Status WriteBatch(const Transaction& transaction, Durability durability);
 
-  const std::filesystem::path folder_;
-  std::unique_ptr<rocksdb::DB> db_;
+  std::unique_ptr<Engine> engine_;
+  // Among the databases that the process has open.
+  bool is_listed_ = false;
   // Held for a whole purge.
   absl::Mutex purging_ ABSL_ACQUIRED_BEFORE(purge_key_mutex_);
   absl::Mutex purge_key_mutex_;

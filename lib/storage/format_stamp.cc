@@ -50,8 +50,8 @@ absl::StatusOr<int> ReadFormat(const std::filesystem::path& folder) {
   const std::filesystem::path stamp = folder / "FORMAT";
   std::ifstream file(stamp);
   if (!file) return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", stamp.string()));
-  if (int found = 0; file >> found) return found;
-  return absl::FailedPreconditionError(absl::StrCat(stamp.string(), " names no format version"));
+  if (int found = 0; file >> found && found > 0) return found;
+  return absl::DataLossError(absl::StrCat(stamp.string(), " names no format version"));
 }
 
 absl::Status CheckOrStampFormat(const std::filesystem::path& folder, int version) {

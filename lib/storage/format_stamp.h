@@ -10,6 +10,7 @@
 
 namespace codelore::storage {
 
+// NOT_FOUND if there is no stamp, and DATA_LOSS if it is garbled.
 absl::StatusOr<int> ReadFormat(const std::filesystem::path& folder);
 
 // Creates and stamps `folder` if it has no stamp. FAILED_PRECONDITION if it has another one.

@@ -44,6 +44,11 @@ class LruCache {
     Drop(key);
   }
 
+  void Clear() {
+    const absl::MutexLock lock(mutex_);
+    while (!entries_.empty()) Drop(entries_.back().key);
+  }
+
   size_t bytes() const {
     const absl::MutexLock lock(mutex_);
     return bytes_;

@@ -53,6 +53,20 @@ class File : public rocksdb::FSWritableFileOwnerWrapper {
   const std::atomic<bool>& powered_;
 };
 
+class RewritableFile : public rocksdb::FSRandomRWFileOwnerWrapper {
+ public:
+  RewritableFile(std::unique_ptr<rocksdb::FSRandomRWFile> file, const std::atomic<bool>* powered)
+      : FSRandomRWFileOwnerWrapper(std::move(file)), powered_(*powered) {}
+
+  IOStatus Write(uint64_t offset, const rocksdb::Slice& data, const IOOptions& options,
+                 IODebugContext* debug) override {
+    return powered_ ? target()->Write(offset, data, options, debug) : IOStatus::OK();
+  }
+
+ private:
+  const std::atomic<bool>& powered_;
+};
+
 }  // namespace
 
 class PowerLoss::FileSystem : public rocksdb::FileSystemWrapper {
@@ -69,6 +83,14 @@ class PowerLoss::FileSystem : public rocksdb::FileSystemWrapper {
     const absl::MutexLock lock(mutex_);
     const auto& progress = files_[path] = std::make_shared<Progress>();
     *file = std::make_unique<File>(std::move(*file), progress, &powered_);
+    return status;
+  }
+
+  IOStatus NewRandomRWFile(const std::string& path, const rocksdb::FileOptions& options,
+                           std::unique_ptr<rocksdb::FSRandomRWFile>* file,
+                           IODebugContext* debug) override {
+    IOStatus status = target()->NewRandomRWFile(path, options, file, debug);
+    if (status.ok()) *file = std::make_unique<RewritableFile>(std::move(*file), &powered_);
     return status;
   }
 

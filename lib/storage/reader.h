@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -34,6 +35,15 @@ class Reader {
   // In ascending order. One scan sees one state of the store.
   virtual absl::Status Scan(const KeyRange& range, Visitor visit) const = 0;
 
+  // For a failure to decode what was read: a DATA_LOSS is then treated like a failed checksum.
+  // Gives the status to pass on.
+  virtual absl::Status NoteDamage(absl::Status status) const { return status; }
+  template <typename Value>
+  absl::StatusOr<Value> Checked(absl::StatusOr<Value> decoded) const {
+    if (decoded.ok()) return decoded;
+    return NoteDamage(std::move(decoded).status());
+  }
+
   absl::StatusOr<bool> Has(const Key& key) const {
     ASSIGN_OR_RETURN(const std::optional<std::string> value, Get(key.bytes()));
     return value.has_value();
@@ -43,7 +53,7 @@ class Reader {
   absl::StatusOr<std::optional<Message>> GetMessage(const Key& key) const {
     ASSIGN_OR_RETURN(const std::optional<std::string> value, Get(key.bytes()));
     if (!value) return std::nullopt;
-    return Parse<Message>(*value);
+    return Checked(Parse<Message>(*value));
   }
 
   // Calls `visit(key, Message&) -> bool` like Scan.
@@ -55,7 +65,7 @@ class Reader {
       parsed = message.status();
       return message.ok() && visit(key, *message);
     }));
-    return parsed;
+    return NoteDamage(std::move(parsed));
   }
 };
 

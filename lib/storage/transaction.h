@@ -30,6 +30,9 @@ class Transaction : public Reader {
 
   absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const override;
   absl::Status Scan(const KeyRange& range, Visitor visit) const override;
+  absl::Status NoteDamage(absl::Status status) const override {
+    return base_->NoteDamage(std::move(status));
+  }
 
   const Changes& changes() const { return changes_; }
 

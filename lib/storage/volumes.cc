@@ -21,15 +21,24 @@ class EmbeddedVolumes final : public Volumes {
   EmbeddedJournal journal_;
 };
 
+absl::StatusOr<Replica> Resume(Database& database, const Schema& schema) {
+  RETURN_IF_ERROR(database.PurgeIfAsked());
+  return Replica::Open(&database, schema.apply);
+}
+
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<Volumes>> OpenEmbedded(const std::filesystem::path& folder,
                                                       const Schema& schema,
                                                       const EmbeddedOptions& options) {
-  ASSIGN_OR_RETURN(auto database, Database::Open(folder, {schema.format_version, options.env}));
-  ASSIGN_OR_RETURN(Replica replica, Replica::Open(database.get(), schema.apply));
-  RETURN_IF_ERROR(database->PurgeIfAsked());
-  return std::make_shared<EmbeddedVolumes>(std::move(database), std::move(replica), options.clock);
+  ASSIGN_OR_RETURN(auto database, Database::Open(folder, {.format_version = schema.format_version,
+                                                          .env = options.env,
+                                                          .irreplaceable = !schema.mend,
+                                                          .mend = schema.mend}));
+  absl::StatusOr<Replica> replica = Resume(*database, schema);
+  if (database->rebuilds() > 0) replica = Resume(*database, schema);
+  RETURN_IF_ERROR(replica.status());
+  return std::make_shared<EmbeddedVolumes>(std::move(database), *std::move(replica), options.clock);
 }
 
 }  // namespace codelore::storage

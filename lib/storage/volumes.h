@@ -32,6 +32,8 @@ struct Schema {
   // The repository that a key belongs to, or none for a cache that is written without the journal.
   // Unset if the data is never divided by repository and has no such cache.
   std::function<std::optional<std::string>(std::string_view key)> repository_of;
+  // Unset if the data is irreplaceable. A cluster uses none, since it has its log.
+  Mender mend;
 };
 
 // A database and its journal. It owns neither.

@@ -20,7 +20,7 @@ CheckoutOptions ToCheckoutOptions(const IngestService::Options& options) {
 class GrpcIngestService final : public IngestService {
  public:
   GrpcIngestService(const std::shared_ptr<grpc::Channel>& graph, const Options& options)
-      : ingestor_(SnapshotStore(graph), ToCheckoutOptions(options)) {}
+      : ingestor_(SnapshotStore(graph), ToCheckoutOptions(options), options.rebuilds) {}
 
   grpc::Service* service() override { return &rpcs_; }
   bool Busy() const override { return ingestor_.Busy(); }

@@ -2,6 +2,8 @@
 #ifndef CODELORE_SERVICES_INGEST_INGEST_SERVICE_H_
 #define CODELORE_SERVICES_INGEST_INGEST_SERVICE_H_
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -21,6 +23,8 @@ class IngestService {
     bool may_watch = true;
     // Codelore's data folder, which must not be indexed even if it lies in a project.
     std::string data_folder;
+    // How often the graph service has rebuilt a damaged index.
+    std::function<uint64_t()> rebuilds = [] { return 0; };
   };
 
   // `graph` reaches a SnapshotService.

@@ -4,10 +4,13 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "lib/metrics/metrics.h"
 #include "lib/rpc/status.h"
 #include "lib/status/macros.h"
+#include "lib/status/rebuilt.h"
 #include "lib/text/tokens.h"
 #include "nlohmann/json.hpp"
 #include "proto/v1/mcp.grpc.pb.h"
@@ -18,6 +21,9 @@
 
 namespace codelore::mcp {
 namespace {
+
+// For this long ingest may still name a snapshot that the graph service has lost.
+constexpr absl::Duration kAgeOfIngestsCaches = absl::Seconds(1);
 
 void Count(const Tool& tool, const ToolResult& result, size_t tokens, absl::Duration time) {
   const std::string name(tool.name);
@@ -59,8 +65,19 @@ class McpService final : public v1::McpService::Service {
                            .repository = request.context().repository(),
                            .clone = request.clone()};
     const absl::Time start = absl::Now();
-    ToolResult result = RunTool(*tool, request.arguments(), backends_, caller, scope,
-                                request.with_data() ? Form::kTextAndData : Form::kText);
+    const auto run = [&] {
+      return RunTool(*tool, request.arguments(), backends_, caller, scope,
+                     request.with_data() ? Form::kTextAndData : Form::kText);
+    };
+    ToolResult result = run();
+    // A data folder's own commands repeat the call themselves, but a server's HTTP clients do not.
+    if (backends_.is_shared() && result.code == absl::StatusCode::kUnavailable &&
+        absl::StrContains(result.text, kIndexRebuilt)) {
+      absl::SleepFor(kAgeOfIngestsCaches);
+      result = run();
+      result.text = absl::StrCat("note: ", kIndexRebuilt, "; marks and past states may be lost, ",
+                                 "and the server's log says which\n", result.text);
+    }
     v1::CallToolResponse response;
     if (result.question.has_value()) {
       *response.mutable_question() = *result.question;

@@ -24,6 +24,7 @@ class AssembledBackend final : public Backend {
 
   SnapshotSource& snapshots() override { return data_->store(); }
   Store& store() override { return data_->store(); }
+  uint64_t rebuilds() const override { return data_->rebuilds(); }
   std::vector<grpc::Service*> services() override {
     return {snapshot_service_.get(), history_service_.get(), usage_service_.get(),
             inventory_service_.get(), map_service_.get()};

@@ -3,6 +3,7 @@
 #ifndef CODELORE_SERVICES_GRAPH_BACKEND_BACKEND_H_
 #define CODELORE_SERVICES_GRAPH_BACKEND_BACKEND_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <vector>
@@ -28,6 +29,7 @@ class Backend {
  public:
   // Creates `folder` if need be. FAILED_PRECONDITION if a newer Codelore wrote it, which leaves it
   // untouched; UNAVAILABLE if another process has it open; PERMISSION_DENIED if it is not writable.
+  // A damaged index is rebuilt.
   // With `volumes`, which are of Schema(), the folder is not used. `snapshot_bytes` is the memory
   // for loaded snapshots, or 0 for the default.
   static absl::StatusOr<std::unique_ptr<Backend>> Open(
@@ -40,6 +42,8 @@ class Backend {
   virtual SnapshotSource& snapshots() = 0;
   // For Notes.
   virtual Store& store() = 0;
+  // How often damage has made it rebuild the index, which may lose snapshots that were pinned.
+  virtual uint64_t rebuilds() const = 0;
   // codelore.v1.SnapshotService and codelore.v1.HistoryService.
   virtual std::vector<grpc::Service*> services() = 0;
 };

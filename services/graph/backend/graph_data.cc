@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "services/graph/backend/mending.h"
 #include "services/graph/catalog/ref_records.h"
 #include "services/graph/history/lineage.h"
 #include "services/graph/store/collector.h"
@@ -58,7 +59,8 @@ storage::Schema GraphSchema() {
   return {.format_version = kFormatVersion,
           .apply = ApplyRecord,
           .record = &stored::Record::default_instance(),
-          .repository_of = RepositoryOfKey};
+          .repository_of = RepositoryOfKey,
+          .mend = MendIndex};
 }
 
 absl::StatusOr<std::unique_ptr<GraphData>> GraphData::Open(const std::filesystem::path& folder,

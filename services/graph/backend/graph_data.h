@@ -35,6 +35,8 @@ class GraphData {
                                                          const GraphDataOptions& options = {});
 
   Store& store() { return store_; }
+  // As in storage::Database.
+  uint64_t rebuilds() const { return volumes_->All().front().database->rebuilds(); }
 
  private:
   GraphData(std::shared_ptr<storage::Volumes> volumes, const GraphDataOptions& options);

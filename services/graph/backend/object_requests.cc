@@ -22,6 +22,8 @@ absl::StatusOr<stored::ObjectKind> StoredKind(v1::ObjectKind kind) {
       return stored::OBJECT_KIND_FACTS;
     case v1::OBJECT_KIND_CHECKOUT:
       return stored::OBJECT_KIND_CHECKOUT;
+    case v1::OBJECT_KIND_IDENTITY:
+      return stored::OBJECT_KIND_IDENTITY;
     default:
       return absl::InvalidArgumentError("an object has no known kind");
   }
@@ -72,7 +74,8 @@ absl::Status ListFiles(Repository& repository, std::string_view snapshot,
       ASSIGN_OR_RETURN(
           const std::string record,
           repository.objects.Read(stored::OBJECT_KIND_FILE, entries[first + i]->record()));
-      ASSIGN_OR_RETURN(*batch.mutable_files(i), DecodeFileOutline(record));
+      ASSIGN_OR_RETURN(*batch.mutable_files(i),
+                       repository.partition.database->Checked(DecodeFileOutline(record)));
       return absl::OkStatus();
     }));
     RETURN_IF_ERROR(send(batch));

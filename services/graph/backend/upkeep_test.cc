@@ -78,12 +78,16 @@ TEST_F(UpkeepTest, AnUnusedCheckoutGoesWithItsNotes) {
   PutVersions(0);
   ASSERT_OK(Move("checkouts/gone/worktree", "0"));
   PutObject(stored::OBJECT_KIND_CHECKOUT, "gone");
+  PutObject(stored::OBJECT_KIND_IDENTITY, "origin");
+  PutObject(stored::OBJECT_KIND_ANCHORS, "mention");
   CollectAfter(29 * kDay);
   EXPECT_TRUE(HasSnapshot("0"));
   EXPECT_TRUE(HasObject(stored::OBJECT_KIND_CHECKOUT, "gone"));
   CollectAfter(2 * kDay);
   EXPECT_FALSE(HasSnapshot("0"));
   EXPECT_FALSE(HasObject(stored::OBJECT_KIND_CHECKOUT, "gone"));
+  EXPECT_TRUE(HasObject(stored::OBJECT_KIND_IDENTITY, "origin"));
+  EXPECT_TRUE(HasObject(stored::OBJECT_KIND_ANCHORS, "mention"));
 }
 
 TEST_F(UpkeepTest, AShortLivedProcessCollectsWhatIsDue) {

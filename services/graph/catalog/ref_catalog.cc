@@ -22,8 +22,9 @@ std::string Format(storage::Micros time) {
   return absl::FormatTime("%Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time), absl::UTCTimeZone());
 }
 
-absl::StatusOr<v1::RefState> StateOf(const storage::Version& version) {
-  ASSIGN_OR_RETURN(const auto target, storage::Parse<stored::RefTarget>(version.value));
+absl::StatusOr<v1::RefState> StateOf(const Partition& partition, const storage::Version& version) {
+  ASSIGN_OR_RETURN(const auto target,
+                   partition.database->Checked(storage::Parse<stored::RefTarget>(version.value)));
   v1::RefState state;
   state.set_ref(version.key);
   state.set_snapshot(target.snapshot());
@@ -107,7 +108,7 @@ absl::StatusOr<v1::ReadRefResponse> RefCatalog::Read(const v1::ReadRefRequest& r
       RefTable(partition.repository).Read(*partition.database, request.ref(), at, known_at);
   if (!version.ok()) return Explain(version.status(), request, at);
   v1::ReadRefResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_state(), StateOf(*version));
+  ASSIGN_OR_RETURN(*response.mutable_state(), StateOf(partition, *version));
   ASSIGN_OR_RETURN(const bool is_stored, repository_.manifests.Hold(response.state().snapshot()));
   if (!is_stored) return Explain(absl::OutOfRangeError(""), request, at);
   // A full disk must not fail a read.
@@ -123,7 +124,7 @@ absl::StatusOr<v1::ListRefsResponse> RefCatalog::List(const v1::ListRefsRequest&
   v1::ListRefsResponse response;
   for (const storage::Version& version : versions) {
     if (!request.with_history() && !version.valid.Contains(now)) continue;
-    ASSIGN_OR_RETURN(*response.add_states(), StateOf(version));
+    ASSIGN_OR_RETURN(*response.add_states(), StateOf(partition, version));
   }
   return response;
 }
@@ -144,7 +145,7 @@ absl::StatusOr<std::vector<RefCatalog::Step>> RefCatalog::ExpiringSteps(
   std::vector<Step> steps;
   std::optional<v1::RefState> expiring;
   for (const storage::Version& version : versions) {
-    ASSIGN_OR_RETURN(v1::RefState state, StateOf(version));
+    ASSIGN_OR_RETURN(v1::RefState state, StateOf(partition, version));
     if (state.uncommitted() || !IsBranch(state.ref())) continue;
     if (expiring && expiring->ref() == state.ref()) steps.push_back({*expiring, state});
     expiring.reset();
@@ -169,7 +170,7 @@ absl::StatusOr<Roots> RefCatalog::NamedSnapshots() const {
   ASSIGN_OR_RETURN(const auto superseded, table.Superseded(*partition.database, ""));
   for (const auto* versions : {&current, &superseded}) {
     for (const storage::Version& version : *versions) {
-      ASSIGN_OR_RETURN(const v1::RefState state, StateOf(version));
+      ASSIGN_OR_RETURN(const v1::RefState state, StateOf(partition, version));
       roots.named.insert(state.snapshot());
       if (versions == &current && state.valid_to() == 0 && !state.ref().starts_with(kMarkPrefix)) {
         roots.present.insert(state.snapshot());

@@ -15,7 +15,7 @@ namespace {
 // The mention is only hashed, so that erasing a note leaves none of its words here.
 std::string KeyOfMention(std::string_view repository, std::string_view origin,
                          std::string_view mention) {
-  return "kept/anchors/" + DigestOf(absl::StrCat(repository, " ", origin, " ", mention));
+  return DigestOf(absl::StrCat(repository, " ", origin, " ", mention));
 }
 
 absl::Status KeepFromExpiring(Repository& repository, std::string_view snapshot) {
@@ -41,7 +41,7 @@ absl::StatusOr<AnchorStore::Anchors> AnchorStore::Find(std::string_view reposito
   if (cached != nullptr && !cached->anchors().empty()) return cached;
   Repository& data = store_.repository(repository);
   ASSIGN_OR_RETURN(const std::optional<std::string> bytes,
-                   data.objects.Find(stored::OBJECT_KIND_CHECKOUT, key));
+                   data.objects.Find(stored::OBJECT_KIND_ANCHORS, key));
   if (stored::Anchors anchors; bytes && anchors.ParseFromString(*bytes)) {
     return Remember(key, std::move(anchors));
   }
@@ -80,7 +80,7 @@ absl::StatusOr<AnchorStore::Anchors> AnchorStore::Save(Repository& repository,
   // If a crash loses the object, the ref lets it be worked out again.
   absl::Status saved = nodes.empty() ? absl::OkStatus() : KeepFromExpiring(repository, snapshot);
   const std::string bytes = anchors.SerializeAsString();
-  const NewObject object = {.kind = stored::OBJECT_KIND_CHECKOUT, .key = key, .data = bytes};
+  const NewObject object = {.kind = stored::OBJECT_KIND_ANCHORS, .key = key, .data = bytes};
   if (saved.ok()) saved = repository.objects.Put({&object, 1});
   // A cluster that has lost its log still answers, and saves them with a later question.
   if (absl::IsUnavailable(saved))

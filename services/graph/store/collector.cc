@@ -107,8 +107,10 @@ class Collection {
                 const stored::Object& object) const {
     if (objects_.contains(full_key) || is_held_(full_key)) return true;
     if (name.kind == stored::OBJECT_KIND_CHECKOUT) {
-      return name.key.starts_with("kept/") ||
-             absl::FromUnixMicros(object.written_at()) >= roots_.checkouts_since;
+      return absl::FromUnixMicros(object.written_at()) >= roots_.checkouts_since;
+    }
+    if (name.kind == stored::OBJECT_KIND_IDENTITY || name.kind == stored::OBJECT_KIND_ANCHORS) {
+      return true;
     }
     return name.kind == stored::OBJECT_KIND_FACTS &&
            objects_.contains(KeyFor(stored::OBJECT_KIND_TEXT, name.key.substr(0, kBlobIdBytes)));

@@ -13,6 +13,8 @@ namespace {
 constexpr int kEntriesPerPart = 1024;
 // What an entry with a path of ordinary length takes in memory.
 constexpr size_t kEntryBytes = 288;
+// Writers keep chains far shorter, so only a circle gets this long.
+constexpr size_t kLongestChain = 10'000;
 
 absl::Status NotStored(std::string_view snapshot) {
   return absl::NotFoundError(
@@ -63,6 +65,9 @@ absl::StatusOr<ManifestChain> ManifestStore::Chain(std::string_view snapshot) {
   ManifestChain chain;
   do {
     ASSIGN_OR_RETURN(auto manifest, Load(snapshot));
+    if (chain.manifests.size() == kLongestChain) {
+      return partition_.database->NoteDamage(absl::DataLossError("a snapshot is its own ancestor"));
+    }
     snapshot = manifest->parent();
     chain.manifests.push_back(std::move(manifest));
   } while (!snapshot.empty());
@@ -133,7 +138,8 @@ absl::StatusOr<std::shared_ptr<const stored::Manifest>> ManifestStore::Load(
   auto manifest = std::make_shared<stored::Manifest>(*std::move(found));
   for (const std::string& part_key : manifest->parts()) {
     ASSIGN_OR_RETURN(const std::string bytes, objects_.Read(stored::OBJECT_KIND_PART, part_key));
-    ASSIGN_OR_RETURN(auto part, storage::Parse<stored::Manifest>(bytes));
+    ASSIGN_OR_RETURN(auto part,
+                     partition_.database->Checked(storage::Parse<stored::Manifest>(bytes)));
     for (auto& entry : *part.mutable_entries()) *manifest->add_entries() = std::move(entry);
   }
   cache_.Put(key.bytes(), manifest, (manifest->entries_size() + 1) * kEntryBytes);

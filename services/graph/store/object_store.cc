@@ -12,10 +12,23 @@
 namespace codelore::graph {
 namespace {
 
-absl::Status Missing(stored::ObjectKind kind, std::string_view key) {
-  return absl::DataLossError(
-      absl::StrCat("the index has lost an object (", stored::ObjectKind_Name(kind), " ",
-                   absl::BytesToHexString(key), "); `codelore index --full` builds it again"));
+absl::Status Missing(const Partition& partition, stored::ObjectKind kind, std::string_view key) {
+  bool has_snapshots = false;
+  RETURN_IF_ERROR(partition.database->Scan(partition.key(Space::kManifests).range(), [&](auto...) {
+    has_snapshots = true;
+    return false;
+  }));
+  const absl::Status loss = absl::DataLossError(absl::StrCat("the index has lost an object (",
+                                                             stored::ObjectKind_Name(kind), " ",
+                                                             absl::BytesToHexString(key), ")"));
+  // A repository that was erased under its reader is no damage.
+  return has_snapshots ? partition.database->NoteDamage(loss) : absl::Status(loss);
+}
+
+// The others are named by their content.
+bool IsReplaceable(stored::ObjectKind kind) {
+  return kind == stored::OBJECT_KIND_CHECKOUT || kind == stored::OBJECT_KIND_IDENTITY ||
+         kind == stored::OBJECT_KIND_ANCHORS;
 }
 
 }  // namespace
@@ -33,7 +46,7 @@ absl::Status ApplyPutObjects(const stored::Record& record, storage::Micros time,
                              storage::Transaction& transaction) {
   for (const stored::Record::NamedObject& named : record.put_objects().objects()) {
     const storage::Key key = ObjectKey(record.repository(), named.kind(), named.key());
-    if (named.kind() != stored::OBJECT_KIND_CHECKOUT) {
+    if (!IsReplaceable(named.kind())) {
       ASSIGN_OR_RETURN(const bool present, transaction.Has(key));
       if (!present) transaction.Put(key, named.object().SerializeAsString());
     } else if (named.has_object()) {
@@ -82,7 +95,7 @@ absl::StatusOr<std::optional<std::string>> ObjectStore::Find(stored::ObjectKind 
 
 absl::StatusOr<std::string> ObjectStore::Read(stored::ObjectKind kind, std::string_view key) const {
   ASSIGN_OR_RETURN(std::optional<std::string> data, Find(kind, key));
-  if (!data) return Missing(kind, key);
+  if (!data) return Missing(partition_, kind, key);
   return *std::move(data);
 }
 
@@ -91,7 +104,7 @@ absl::Status ObjectStore::Pack(const NewObject& object, stored::Record::NamedObj
     return absl::InvalidArgumentError(
         absl::StrCat("an object's key must have 1 to ", kMaxKeyBytes, " bytes"));
   }
-  const bool replaceable = object.kind == stored::OBJECT_KIND_CHECKOUT;
+  const bool replaceable = IsReplaceable(object.kind);
   ASSIGN_OR_RETURN(const bool present, Hold(object.kind, object.key));
   if (present && !replaceable) return absl::OkStatus();
   packed.set_kind(object.kind);
@@ -116,9 +129,16 @@ absl::Status ObjectStore::Pack(const NewObject& object, stored::Record::NamedObj
 
 absl::StatusOr<std::string> ObjectStore::Unpack(stored::ObjectKind kind,
                                                 const stored::Object& object) const {
-  if (object.base().empty()) return storage::Decompress(object.frame());
-  ASSIGN_OR_RETURN(const std::string base, Read(kind, object.base()));
-  return storage::Decompress(object.frame(), base);
+  const storage::Database& database = *partition_.database;
+  if (object.base().empty()) return database.Checked(storage::Decompress(object.frame()));
+  ASSIGN_OR_RETURN(const auto base,
+                   database.GetMessage<stored::Object>(KeyFor(kind, object.base())));
+  if (!base) return Missing(partition_, kind, object.base());
+  if (base->depth() >= object.depth() || object.depth() > kMaxDepth) {
+    return database.NoteDamage(absl::DataLossError("an object's bases form a circle"));
+  }
+  ASSIGN_OR_RETURN(const std::string base_data, Unpack(kind, *base));
+  return database.Checked(storage::Decompress(object.frame(), base_data));
 }
 
 }  // namespace codelore::graph

@@ -29,7 +29,7 @@ uint64_t SegmentFingerprint(RecordKeys records) {
 
 absl::StatusOr<v1::FileGraph> SegmentStore::ReadFile(std::string_view record) const {
   ASSIGN_OR_RETURN(const std::string bytes, objects_.Read(stored::OBJECT_KIND_FILE, record));
-  return DecodeFileRecord(bytes);
+  return partition_.database->Checked(DecodeFileRecord(bytes));
 }
 
 absl::StatusOr<FileTerms> SegmentStore::Analyze(const v1::FileGraph& file) const {

@@ -65,6 +65,11 @@ void SnapshotCache::EraseIf(std::string_view repository,
       [&](const Entry& entry) { return entry.repository == repository && unwanted(entry.id); });
 }
 
+void SnapshotCache::Clear() {
+  const absl::MutexLock lock(mutex_);
+  entries_.clear();
+}
+
 size_t SnapshotCache::bytes() const {
   const absl::MutexLock lock(mutex_);
   Footprint footprint;

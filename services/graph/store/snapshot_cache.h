@@ -28,6 +28,7 @@ class SnapshotCache {
   void Put(std::string_view repository, std::string_view id,
            std::shared_ptr<const Snapshot> snapshot);
   void EraseIf(std::string_view repository, absl::FunctionRef<bool(std::string_view id)> unwanted);
+  void Clear();
 
   size_t bytes() const;
 

@@ -24,9 +24,17 @@ Store::Store(storage::Volumes* volumes, storage::EmbeddedJournal::Clock clock,
       caches_{SnapshotCache(budget.snapshots), ManifestCache(budget.manifests),
               storage::LruCache<std::string>(budget.texts)} {
   volumes_.Watch(std::bind_front(&Store::Commit, this));
+  // Only the embedded journal's one volume is ever rebuilt.
+  volumes_.All().front().database->WatchRebuilds([this] {
+    caches_.snapshots.Clear();
+    caches_.manifests.Clear();
+  });
 }
 
-Store::~Store() { volumes_.Watch(nullptr); }
+Store::~Store() {
+  volumes_.All().front().database->WatchRebuilds(nullptr);
+  volumes_.Watch(nullptr);
+}
 
 absl::StatusOr<std::shared_ptr<const Snapshot>> Store::Open(std::string_view repository_id,
                                                             std::string_view snapshot) {

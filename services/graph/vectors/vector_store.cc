@@ -42,8 +42,10 @@ Key LastExpiryKey() { return Key().Text(""); }
 
 absl::StatusOr<std::unique_ptr<VectorStore>> VectorStore::Open(const std::filesystem::path& folder,
                                                                Clock clock) {
-  ASSIGN_OR_RETURN(auto database,
-                   storage::Database::Open(folder, {.format_version = kFormatVersion}));
+  // No vector depends on another.
+  const auto keep_all = [](storage::Database& /*salvaged*/) { return std::string(); };
+  ASSIGN_OR_RETURN(auto database, storage::Database::Open(folder, {.format_version = kFormatVersion,
+                                                                   .mend = keep_all}));
   return absl::WrapUnique(new VectorStore(std::move(database), std::move(clock)));
 }
 

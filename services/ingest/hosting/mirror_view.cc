@@ -5,6 +5,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "lib/encoding/file_name.h"
+#include "services/ingest/hosting/jobs.h"
 #include "services/ingest/hosting/report.h"
 #include "services/ingest/indexing/revisions.h"
 
@@ -13,6 +15,22 @@ namespace {
 
 bool IsCommitId(std::string_view rev) {
   return rev.size() == 2 * sizeof(ObjectId) && std::ranges::all_of(rev, absl::ascii_isxdigit);
+}
+
+// For a branch that the catalog has as indexed, but whose ref went with a damaged index.
+absl::StatusOr<v1::RefState> IndexAgain(HostedRepositories& repositories, const Tables& tables,
+                                        const RepositoryRecord& record,
+                                        const v1::IndexedBranch& branch, Waiter& waiter) {
+  ASSIGN_OR_RETURN(const auto open, repositories.Open(record.id()));
+  RETURN_IF_ERROR(open->OpenGit(std::make_shared<RepositoryRecord>(record), waiter).status());
+  v1::RefState state;
+  ASSIGN_OR_RETURN(*state.mutable_snapshot(), open->SnapshotOf(branch.commit(), waiter));
+  state.set_commit(branch.commit());
+  state.set_revision(RevisionLabel(UnescapeFileName(branch.name()), branch.commit()));
+  // The job sets the refs. One that is failing already keeps its pauses.
+  ASSIGN_OR_RETURN(const Row<JobRecord> job, tables.Get<JobRecord>(record.id()));
+  if (!job.exists()) RETURN_IF_ERROR(RequestJob(tables, record.id()));
+  return state;
 }
 
 }  // namespace
@@ -31,11 +49,16 @@ absl::StatusOr<v1::RefState> ResolveDefaultBranch(HostedRepositories& repositori
   absl::StatusOr<v1::RefState> state = repositories.present_refs().Read(record.id(), ref);
   while (HasNoState(state.status())) {
     ASSIGN_OR_RETURN(const v1::Repository report, Report(tables, record));
+    const auto indexed =
+        std::ranges::find(report.branches(), report.default_branch(), &v1::IndexedBranch::name);
     const bool is_coming = report.state() == v1::REPOSITORY_STATE_QUEUED ||
                            report.state() == v1::REPOSITORY_STATE_INDEXING;
     if (is_coming) RETURN_IF_ERROR(waiter.Pause(ProgressOf(report)));
     state = repositories.present_refs().Read(record.id(), ref);
     if (is_coming || !HasNoState(state.status())) continue;
+    if (indexed != report.branches().end()) {
+      return IndexAgain(repositories, tables, record, *indexed, waiter);
+    }
     return absl::FailedPreconditionError(
         absl::StrCat(record.name(), " is not indexed: ",
                      report.error().empty() ? "its origin has no commit yet" : report.error()));

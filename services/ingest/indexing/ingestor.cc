@@ -20,8 +20,8 @@ namespace {
 
 constexpr size_t kMostOpenCheckouts = 16;
 
-// Holds the notes that belong to no one repository. No real id has this form.
-constexpr char kFolderNotes[] = "folders";
+// Stands in for a repository, since identities belong to none. No real id has this form.
+constexpr char kIdentities[] = "folders";
 
 std::string UserOf(const Checkout& checkout) {
   const auto git = checkout.OpenGit();
@@ -36,8 +36,8 @@ std::string UserOf(const Checkout& checkout) {
 
 }  // namespace
 
-Ingestor::Ingestor(SnapshotStore store, CheckoutOptions options)
-    : store_(std::move(store)), options_(std::move(options)) {}
+Ingestor::Ingestor(SnapshotStore store, CheckoutOptions options, std::function<uint64_t()> rebuilds)
+    : store_(std::move(store)), options_(std::move(options)), rebuilds_(std::move(rebuilds)) {}
 
 absl::StatusOr<v1::ResolveResponse> Ingestor::Resolve(const v1::ResolveRequest& request,
                                                       const CallAlive& alive) {
@@ -131,6 +131,11 @@ absl::StatusOr<std::shared_ptr<Checkout>> Ingestor::CheckoutAt(const Location& l
   std::list<std::shared_ptr<Checkout>> closed;
   const absl::MutexLock lock(mutex_);
   RETURN_IF_ERROR(CheckRunning());
+  if (const uint64_t rebuilds = rebuilds_(); std::exchange(known_rebuilds_, rebuilds) != rebuilds) {
+    for (const auto& checkout : checkouts_) checkout->Cancel();
+    closed.swap(checkouts_);
+    indexers_.clear();
+  }
   const auto found = std::ranges::find(checkouts_, location.root,
                                        [](const auto& open) { return open->location().root; });
   if (found != checkouts_.end() && (*found)->location() == location) {
@@ -172,16 +177,22 @@ absl::StatusOr<std::shared_ptr<Checkout>> Ingestor::Open(const Location& locatio
 // gets another origin. Later clones of that origin get the same.
 absl::StatusOr<RepositoryName> Ingestor::Recognize(RepositoryName repository) const {
   std::vector<std::string> keys;
-  if (repository.has_origin) keys.push_back("kept/origin " + repository.id);
-  if (!repository.folder_identity.empty()) keys.push_back("kept/" + repository.folder_identity);
-  const SnapshotStore notes = store_.For(kFolderNotes);
+  if (repository.has_origin) keys.push_back("origin " + repository.id);
+  if (!repository.folder_identity.empty()) keys.push_back(repository.folder_identity);
+  const SnapshotStore identities = store_.For(kIdentities);
+  ASSIGN_OR_RETURN(SnapshotStore::Objects known,
+                   identities.GetObjects(v1::OBJECT_KIND_IDENTITY, keys));
+  const auto first = std::ranges::find_if(keys, [&](auto& key) { return known.contains(key); });
+  if (first != keys.end()) repository.id = known[*first];
+  v1::PutObjectsRequest changes;
   for (const std::string& key : keys) {
-    ASSIGN_OR_RETURN(std::string first_id, notes.ReadNote(key));
-    if (first_id.empty()) continue;
-    repository.id = std::move(first_id);
-    break;
+    if (known[key] == repository.id) continue;
+    v1::Object& identity = *changes.add_objects();
+    identity.set_kind(v1::OBJECT_KIND_IDENTITY);
+    identity.set_key(key);
+    identity.set_data(repository.id);
   }
-  for (const std::string& key : keys) RETURN_IF_ERROR(notes.WriteNote(key, repository.id));
+  if (!changes.objects().empty()) RETURN_IF_ERROR(identities.PutObjects(std::move(changes)));
   return repository;
 }
 

@@ -23,7 +23,10 @@ class Ingestor {
   // Fails once nobody waits for the call.
   using CallAlive = std::function<absl::Status()>;
 
-  Ingestor(SnapshotStore store, CheckoutOptions options);
+  // When `rebuilds` gives another number, the store may have lost anything.
+  Ingestor(
+      SnapshotStore store, CheckoutOptions options,
+      std::function<uint64_t()> rebuilds = [] { return 0; });
 
   absl::StatusOr<v1::ResolveResponse> Resolve(const v1::ResolveRequest& request,
                                               const CallAlive& alive = absl::OkStatus);
@@ -50,10 +53,12 @@ class Ingestor {
 
   const SnapshotStore store_;
   const CheckoutOptions options_;
+  const std::function<uint64_t()> rebuilds_;
   Locator locator_;
   std::atomic<bool> stopped_ = false;
 
   mutable absl::Mutex mutex_;
+  uint64_t known_rebuilds_ ABSL_GUARDED_BY(mutex_) = 0;
   // By repository. An indexer lives as long as one of its checkouts is open.
   absl::flat_hash_map<std::string, std::weak_ptr<Indexer>> indexers_ ABSL_GUARDED_BY(mutex_);
   // Most recently used first.

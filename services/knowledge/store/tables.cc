@@ -12,11 +12,12 @@ namespace {
 
 using storage::Key;
 
-absl::Status Decode(absl::StatusOr<std::vector<storage::Version>> rows, Versions& versions) {
+absl::Status Decode(const storage::Reader& reader,
+                    absl::StatusOr<std::vector<storage::Version>> rows, Versions& versions) {
   RETURN_IF_ERROR(rows.status());
   versions.reserve(versions.size() + rows->size());
   for (const storage::Version& row : *rows) {
-    ASSIGN_OR_RETURN(pb::Claim claim, storage::Parse<pb::Claim>(row.value));
+    ASSIGN_OR_RETURN(pb::Claim claim, reader.Checked(storage::Parse<pb::Claim>(row.value)));
     versions.push_back({std::move(claim), row.valid, row.known});
   }
   return absl::OkStatus();
@@ -98,14 +99,14 @@ absl::StatusOr<bool> Tables::Has(std::string_view claim_key) const {
 
 absl::StatusOr<Versions> Tables::Current(std::string_view prefix) const {
   Versions versions;
-  RETURN_IF_ERROR(Decode(claims().Current(*reader_, prefix), versions));
+  RETURN_IF_ERROR(Decode(*reader_, claims().Current(*reader_, prefix), versions));
   return versions;
 }
 
 // In this order, a version that a write ends meanwhile is seen twice, and is never missed.
 absl::StatusOr<Versions> Tables::All(std::string_view prefix) const {
   ASSIGN_OR_RETURN(Versions versions, Current(prefix));
-  RETURN_IF_ERROR(Decode(claims().Superseded(*reader_, prefix), versions));
+  RETURN_IF_ERROR(Decode(*reader_, claims().Superseded(*reader_, prefix), versions));
   return versions;
 }
 
