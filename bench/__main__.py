@@ -14,11 +14,13 @@ from bench.load import command as load
 from bench.models import command as models
 from bench.processes import adopt_orphans
 from bench.retrieval import command as retrieval
+from bench.soak import command as soak
 
 BENCHMARKS = {
     "speed": speed,
     "freshness": freshness,
     "replay": replay,
+    "soak": soak,
     "accuracy": accuracy,
     "affected": affected,
     "retrieval": retrieval,
