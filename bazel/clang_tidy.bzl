@@ -47,6 +47,7 @@ def _clang_tidy_impl(target, ctx):
             arguments = [
                 report.path,
                 ctx.file._clang_tidy.path,
+                "--load=" + ctx.var["tidy_plugin"],
                 "--config-file=" + ctx.file._config.path,
                 source.path,
                 "--",

@@ -28,6 +28,25 @@ run_format() {
   for_files '*.py' -- "$bin/ruff" format --quiet
 }
 
+# build_tidy_plugin FOLDER: compiles tools/tidy_plugin.cc, and lints it, which Bazel cannot.
+build_tidy_plugin() {
+  local prefix=$CODELORE_LIBRARIES_PREFIX source=$root/tools/tidy_plugin.cc headers flags
+  headers=$(conda_environment clang-headers) || return
+  flags=(-std=c++20 -DNDEBUG -isystem "$headers/include" --sysroot="$prefix/x86_64-conda-linux-gnu/sysroot"
+    --gcc-install-dir="$(echo "$prefix"/lib/gcc/*/*/)")
+  mkdir -p "$1"
+  "$prefix/bin/clang" --no-default-config "${flags[@]}" -fuse-ld=lld -shared -fPIC -o "$1/plugin.so" "$source" &&
+    "$CODELORE_LINT_PREFIX/bin/clang-tidy" --quiet --load="$1/plugin.so" "$source" -- "${flags[@]}"
+}
+
+run_clang_tidy() {
+  local folder
+  use_build_tools
+  folder=$CODELORE_LINT_PREFIX/tidy-plugin/$(sha256sum <"$root/tools/tidy_plugin.cc" | cut -c1-12)
+  run_once "$folder" .built build_tidy_plugin "$folder" || return
+  run_bazel build --config=tidy --define=tidy_plugin="$folder/plugin.so" "$@"
+}
+
 # Runs every check, also after one has failed, and names those that did.
 run_lint() {
   use_lint_tools
@@ -48,7 +67,7 @@ run_lint() {
   for client in clients/*; do
     { use_node_modules "$client" && node_modules/.bin/tsc --project "$client"; } || failed+=("tsc:$client")
   done
-  run_bazel build --config=tidy "${@:-//...}" || failed+=(clang-tidy)
+  run_clang_tidy "${@:-//...}" || failed+=(clang-tidy)
   if ((${#failed[@]})); then
     echo "Lint failed: ${failed[*]}" >&2
     return 1
