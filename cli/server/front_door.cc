@@ -1,5 +1,6 @@
 #include "cli/server/front_door.h"
 
+#include <algorithm>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,6 +30,9 @@ namespace {
 // gRPC reads a request before the gateway sees its token, so strangers could fill the memory.
 constexpr size_t kMaxBufferedBytes = 512 << 20;
 
+// A browser loads the dashboard's files side by side, and they are no calls.
+constexpr int kFewestHttpRequests = 64;
+
 // Beyond the calls that the gateway lets in, some are being refused.
 int MaxHandlers(const FrontDoorSettings& settings) { return settings.gateway.max_calls + 256; }
 
@@ -53,7 +57,8 @@ web::ServerOptions HttpOptions(const FrontDoorSettings& settings, web::Handler h
                                 .allowed_hosts = settings.allowed_hosts,
                                 .allowed_origins = settings.allowed_origins,
                                 .max_connections = settings.max_connections};
-  options.max_requests = MaxHandlers(settings);
+  // Refusing here costs a tenth of refusing in the gateway.
+  options.max_requests = std::max(settings.gateway.max_calls, kFewestHttpRequests);
   if (const int64_t bytes = settings.gateway.per_caller.request_bytes; bytes > 0) {
     options.max_body_bytes = bytes;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -21,6 +22,7 @@
 #include "services/mcp/gateway/limiter.h"
 #include "services/mcp/gateway/public_methods.h"
 #include "services/mcp/gateway/request_filter.h"
+#include "services/mcp/gateway/turnstile.h"
 
 namespace codelore::mcp {
 namespace {
@@ -28,6 +30,9 @@ namespace {
 // A backup may take so long.
 constexpr absl::Duration kLongestCall = absl::Hours(24);
 constexpr absl::Duration kMaxAgeOfMiss = absl::Milliseconds(20);
+// So at least 80 calls a second start for each core, however long they take.
+constexpr size_t kPlacesPerCore = 8;
+constexpr absl::Duration kLongestHold = absl::Milliseconds(100);
 
 // For a refusal that comes before anything was done.
 absl::Status Refuse(relay::Call& call, const char* reason, absl::Status status) {
@@ -125,6 +130,8 @@ class RelayingGateway final : public Gateway {
     }
     const absl::Cleanup leave = [&] { limiter_.LeaveAs(identity->principal); };
 
+    const Turnstile::Ticket ticket = turnstile_.Enter();
+    const absl::Cleanup leave_turnstile = [&] { turnstile_.Leave(ticket); };
     return has_catalog_ ? Receive(call, method, *identity) : ServeOwner(call, method);
   }
 
@@ -244,6 +251,7 @@ class RelayingGateway final : public Gateway {
   const CallerLimits limits_;
   const std::unique_ptr<Authenticator> authenticator_;
   Limiter limiter_;
+  Turnstile turnstile_{kPlacesPerCore * std::max(2U, std::thread::hardware_concurrency()), kLongestHold};
   Cached<Directory> directory_;
   absl::flat_hash_map<const relay::Method*, PublicMethod> methods_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
