@@ -1,5 +1,6 @@
 // A server's repositories: adding and removing them, their revisions, and what may be fetched.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import * as http from "node:http";
@@ -27,6 +28,7 @@ Object.assign(server.process.ingest.env, {
   CODELORE_ALLOWED_GIT_HOSTS: `${server.origin.url},${redirectingUrl}`,
   CODELORE_ALLOWED_GIT_FOLDERS: folder("allowed"),
   CODELORE_GIT_CREDENTIALS_DIR: folder("credentials"),
+  CODELORE_MAX_MIRROR_BYTES: "300000",
   CODELORE_GIT_CREDENTIAL_CI_BOT: "token-of-the-variable",
 });
 after(() => (redirecting.close(), server.stop()));
@@ -192,6 +194,26 @@ test("an origin with no commit is ready, and says why it has no answers", async 
   origin.commit(version("born"));
   await server.ask("repo", "sync", "empty", "--wait");
   assert.equal(await versionOn(server, "empty"), "born");
+});
+
+test("a push that makes a mirror too large is refused, and what was indexed is still served", async () => {
+  const origin = await server.addRepository("swollen", version("small"));
+  origin.commit({ ...version("large"), "noise.txt": randomBytes(400_000).toString("base64") });
+  assert.match(await refusal("sync", "swollen", "--wait"), /over 300000 bytes; raise --max-mirror-bytes/);
+  assert.equal(await versionOn(server, "swollen"), "small");
+  await server.ask("repo", "remove", "swollen");
+});
+
+test("an origin that is damaged costs the server nothing that it has", async () => {
+  const origin = await server.addRepository("rotten", version("tagged"));
+  origin.git(["tag", "v1"]);
+  await server.ask("repo", "sync", "rotten", "--wait");
+  origin.commit(version("lost"));
+  const blob = origin.git(["rev-parse", "HEAD:app.py"]);
+  fs.rmSync(path.join(origin.folder, ".git/objects", blob.slice(0, 2), blob.slice(2)));
+  assert.match(await refusal("sync", "rotten", "--wait"), /git fetch failed/);
+  assert.equal(await versionOn(server, "rotten", { rev: "v1" }), "tagged");
+  await server.ask("repo", "remove", "rotten");
 });
 
 test("removing a repository frees its mirror, its graph and its knowledge", async () => {

@@ -170,6 +170,8 @@ ingest::HostingOptions ReadHosting(Flags& flags, const std::filesystem::path& da
                   .credentials_folder = flags.Text("git-credentials-dir")},
       .webhook_secrets = flags.Secret("webhook-secret")};
   hosting.poll_interval = flags.Time("poll-interval", hosting.poll_interval);
+  int64_t& mirror_bytes = hosting.origins.max_mirror_bytes;
+  mirror_bytes = flags.Number("max-mirror-bytes", mirror_bytes, 1, kManyBytes);
   hosting.index_workers = flags.Number("index-workers", hosting.index_workers, 1, 256);
   hosting.index_niceness = flags.Number("index-niceness", hosting.index_niceness, 0, 19);
   return hosting;

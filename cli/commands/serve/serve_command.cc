@@ -59,6 +59,7 @@ std::vector<Option> ServeOptions() {
       {"git-credentials-dir", kValue, "DIR", "One file for each credential"},
       {"webhook-secret-file", kValue, "FILE", "The secrets of push webhooks, one a line"},
       {"poll-interval", kValue, "TIME", "How often origins are asked for changes; 0 is never (1m)"},
+      {"max-mirror-bytes", kValue, "BYTES", "The largest mirror of a repository (53687091200)"},
       {"index-workers", kValue, "N", "Repositories that are indexed at once (2)"},
       {"index-niceness", kValue, "N", "The priority of indexing, from 0 to 19 (10)"},
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <system_error>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -27,6 +28,7 @@ namespace {
 
 constexpr absl::Duration kLongestListing = absl::Minutes(1);
 constexpr absl::Duration kLongestFetch = absl::Hours(2);
+constexpr absl::Duration kSizeCheckInterval = absl::Seconds(1);
 constexpr size_t kLargestOutput = 128 << 20;
 constexpr size_t kLongestError = 500;
 
@@ -77,6 +79,19 @@ OriginRefs ParseRefs(std::string_view listing) {
   }
   refs.digest = HexOf(DigestOf({absl::StrJoin(mirrored, "\n", absl::PairFormatter(" "))}), 32);
   return refs;
+}
+
+absl::Status CheckSize(const std::filesystem::path& mirror, int64_t limit) {
+  int64_t bytes = 0;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator file(mirror, error), end;
+       !error && file != end; file.increment(error)) {
+    std::error_code no_file;
+    if (const uint64_t size = file->file_size(no_file); !no_file) bytes += size;
+  }
+  if (bytes <= limit) return absl::OkStatus();
+  return absl::OutOfRangeError(absl::StrCat("the repository's mirror has over ", limit,
+                                            " bytes; raise --max-mirror-bytes"));
 }
 
 }  // namespace
@@ -235,11 +250,21 @@ absl::Status GitProgram::Fetch(const RepositoryRecord& repository,
                                const StillWanted& alive) const {
   Command command(mirror);
   RETURN_IF_ERROR(Connect(repository, command));
-  return command
+  RETURN_IF_ERROR(CheckSize(mirror, max_mirror_bytes_));
+  absl::Time checked = absl::Now();
+  const StillWanted still_fits = [&]() -> absl::Status {
+    RETURN_IF_ERROR(alive());
+    if (absl::Now() - checked < kSizeCheckInterval) return absl::OkStatus();
+    checked = absl::Now();
+    return CheckSize(mirror, max_mirror_bytes_);
+  };
+  RETURN_IF_ERROR(command
       .RunAtOrigin({"fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
                     "--no-auto-gc", "--no-write-fetch-head", "--update-shallow"},
-                   {"+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"}, kLongestFetch, alive)
-      .status();
+                   {"+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"}, kLongestFetch,
+                   still_fits)
+      .status());
+  return CheckSize(mirror, max_mirror_bytes_);
 }
 
 absl::StatusOr<OriginRefs> GitProgram::ListMirror(const std::filesystem::path& mirror) {

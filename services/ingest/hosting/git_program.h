@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "services/ingest/hosting/options.h"
 #include "services/ingest/hosting/origin.h"
 #include "services/ingest/hosting/records.pb.h"
 
@@ -36,8 +37,10 @@ class GitProgram {
   // HEAD comes only with every ref of the origin, which includes one for each pull request.
   enum class Head { kSkip, kAsk };
 
-  GitProgram(OriginPolicy policy, std::filesystem::path credentials_folder)
-      : policy_(std::move(policy)), credentials_folder_(std::move(credentials_folder)) {}
+  GitProgram(OriginPolicy policy, const OriginOptions& options)
+      : policy_(std::move(policy)),
+        credentials_folder_(options.credentials_folder),
+        max_mirror_bytes_(options.max_mirror_bytes) {}
 
   // Whether the origin is allowed and its credential is there. All below that take a repository
   // check this first.
@@ -45,7 +48,8 @@ class GitProgram {
 
   absl::StatusOr<OriginRefs> ListOrigin(const RepositoryRecord& repository, Head head,
                                         const StillWanted& alive) const;
-  // Gives a bare repository exactly the origin's branches and tags.
+  // Gives a bare repository exactly the origin's branches and tags. OUT_OF_RANGE if it has, or
+  // comes to have, more bytes than a mirror may.
   absl::Status Fetch(const RepositoryRecord& repository, const std::filesystem::path& mirror,
                      const StillWanted& alive) const;
 
@@ -62,6 +66,7 @@ class GitProgram {
 
   const OriginPolicy policy_;
   const std::filesystem::path credentials_folder_;
+  const int64_t max_mirror_bytes_;
 };
 
 }  // namespace codelore::ingest

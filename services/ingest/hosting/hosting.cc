@@ -53,7 +53,7 @@ class Assembly final : public Hosting {
  public:
   Assembly(const std::shared_ptr<grpc::Channel>& graph, const HostingOptions& options,
            OriginPolicy policy, std::unique_ptr<JobFeed> feed)
-      : git_(std::move(policy), options.origins.credentials_folder),
+      : git_(std::move(policy), options.origins),
         tables_(graph),
         directory_(tables_),
         repositories_(git_, options, tables_, SnapshotStore(graph),

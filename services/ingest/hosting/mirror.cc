@@ -19,6 +19,8 @@ constexpr std::string_view kSignsOfDamage[] = {
     "packed-refs", "unresolved delta", "missing object", "packfile"};
 
 bool ShowsDamage(const absl::Status& status) {
+  // An origin that is damaged says much the same.
+  if (absl::StrContains(status.message(), "on the remote side")) return false;
   return std::ranges::any_of(kSignsOfDamage, [&](std::string_view sign) {
     return absl::StrContains(status.message(), sign);
   });

@@ -2,6 +2,7 @@
 #ifndef CODELORE_SERVICES_INGEST_HOSTING_OPTIONS_H_
 #define CODELORE_SERVICES_INGEST_HOSTING_OPTIONS_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ struct OriginOptions {
   std::vector<std::string> allowed_folders;
   // Has one file for each credential. One that it lacks is read from CODELORE_GIT_CREDENTIAL_NAME.
   std::filesystem::path credentials_folder;
+  // A fetch fails once its mirror is larger.
+  int64_t max_mirror_bytes = int64_t{50} << 30;
 };
 
 struct HostingOptions {
