@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quiet-seconds", type=int, default=120, help="without, before them")
     parser.add_argument("--push-interval", type=float, default=2, help="in seconds")
     parser.add_argument("--overload-callers", type=int, default=1000)
+    parser.add_argument("--keep", type=Path, help="a new folder for logs and data, left afterwards")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
 
 
@@ -68,6 +69,17 @@ def fifths(samples: list[int]) -> list[float]:
     return [statistics.median(samples[ends[i] : max(ends[i + 1], ends[i] + 1)]) for i in range(5)]
 
 
+def catches_up(server: Server, repository: Repository) -> bool:
+    faults = Faults(server, repository)
+    try:
+        faults.wait_for_last_push(seconds=30)
+    except TimeoutError:
+        commit = repository.commits[repository.pushed]
+        print(f"{repository.name} is at {commit}, and answers {faults.search().body!r}\n")
+        return False
+    return True
+
+
 def steady(traffic: Traffic, arguments: argparse.Namespace) -> dict[str, bool]:
     warm_up = asyncio.run(traffic.steady(WARM_UP_SECONDS))
     quiet = asyncio.run(traffic.steady(arguments.quiet_seconds))
@@ -89,12 +101,12 @@ def steady(traffic: Traffic, arguments: argparse.Namespace) -> dict[str, bool]:
             for name, sizes in memory.items()
         ],
     )
-    for repository in traffic.repositories:
-        Faults(traffic.server, repository).wait_for_last_push(seconds=30)
+    behind = [each.name for each in traffic.repositories if not catches_up(traffic.server, each)]
     ratio = percentile(busy.all_seconds, 0.99) / percentile(quiet.all_seconds, 0.99)
     growth = sum(sizes[4] for sizes in memory.values()) / sum(sizes[1] for sizes in memory.values())
     return {
         "No errors": not (warm_up.errors or quiet.errors or busy.errors),
+        ", but ".join(["Every push is in the answers", *behind]): not behind,
         f"Memory flat: {growth - 1:+.1%} from the second fifth to the last": growth <= FLAT_GROWTH,
         f"p99 within 5x of p99 with no indexing: {ratio:.2f}x": ratio <= 5,
     }
@@ -137,8 +149,8 @@ def run(arguments: argparse.Namespace) -> int:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     with tempfile.TemporaryDirectory() as scratch:
-        origins = Path(scratch).resolve() / "origins"
-        origins.mkdir()
+        origins = Path(arguments.keep or scratch).resolve() / "origins"
+        origins.mkdir(parents=True)
         repositories = [Repository(source, origins, pushes) for source in sources]
         server = Server(origins.parent, origins)
         try:

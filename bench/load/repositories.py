@@ -33,6 +33,8 @@ class Repository:
         else:
             commit_everything(copy_sources(source, origins / self.name))
             git(origins, "clone", "--quiet", "--bare", self.name, self.origin)
+        # A server cannot fetch from an origin that lacks an object.
+        git(self.origin, "rev-list", "--quiet", "--objects", "--all")
         newest = git(self.origin, "rev-list", "--first-parent", f"-{pushes + 1}", "HEAD")
         self.commits = newest.split()[::-1]
         self.commits += self.invent_commits(pushes + 1 - len(self.commits))

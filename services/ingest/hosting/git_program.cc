@@ -90,8 +90,8 @@ absl::Status CheckSize(const std::filesystem::path& mirror, int64_t limit) {
     if (const uint64_t size = file->file_size(no_file); !no_file) bytes += size;
   }
   if (bytes <= limit) return absl::OkStatus();
-  return absl::OutOfRangeError(absl::StrCat("the repository's mirror has over ", limit,
-                                            " bytes; raise --max-mirror-bytes"));
+  return absl::OutOfRangeError(
+      absl::StrCat("the repository's mirror has over ", limit, " bytes; raise --max-mirror-bytes"));
 }
 
 }  // namespace
@@ -258,12 +258,13 @@ absl::Status GitProgram::Fetch(const RepositoryRecord& repository,
     checked = absl::Now();
     return CheckSize(mirror, max_mirror_bytes_);
   };
-  RETURN_IF_ERROR(command
-      .RunAtOrigin({"fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
-                    "--no-auto-gc", "--no-write-fetch-head", "--update-shallow"},
-                   {"+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"}, kLongestFetch,
-                   still_fits)
-      .status());
+  RETURN_IF_ERROR(
+      command
+          .RunAtOrigin({"fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
+                        "--no-auto-gc", "--no-write-fetch-head", "--update-shallow"},
+                       {"+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"}, kLongestFetch,
+                       still_fits)
+          .status());
   return CheckSize(mirror, max_mirror_bytes_);
 }
 

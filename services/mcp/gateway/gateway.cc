@@ -251,7 +251,8 @@ class RelayingGateway final : public Gateway {
   const CallerLimits limits_;
   const std::unique_ptr<Authenticator> authenticator_;
   Limiter limiter_;
-  Turnstile turnstile_{kPlacesPerCore * std::max(2U, std::thread::hardware_concurrency()), kLongestHold};
+  Turnstile turnstile_{kPlacesPerCore * std::max(2U, std::thread::hardware_concurrency()),
+                       kLongestHold};
   Cached<Directory> directory_;
   absl::flat_hash_map<const relay::Method*, PublicMethod> methods_;
   std::vector<std::unique_ptr<grpc::Service>> services_;

@@ -1,6 +1,6 @@
-// Lets only a few calls start at a time, and the rest in the order of their arrival. Were all to run
-// at once, they would share the cores with the threads that refuse the surplus, and a refusal would
-// take as long as an answer.
+// Lets only a few calls start at a time, and the rest in the order of their arrival. Were all to
+// run at once, they would share the cores with the threads that refuse the surplus, and a refusal
+// would take as long as an answer.
 //
 // A call gives up its place when it ends or has held it for a while, so calls that last, such as
 // uploads and backups, keep nobody out. Thread-safe.
