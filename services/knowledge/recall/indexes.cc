@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "lib/embedding/priority.h"
+#include "lib/memory/derived.h"
 #include "lib/status/macros.h"
 
 namespace codelore::knowledge {
@@ -28,7 +29,20 @@ bool NeedsVector(const Row& row) {
 
 }  // namespace
 
-struct Indexes::Entry {
+struct Indexes::Entry : memory::Derived {
+  absl::Status Refresh(const View& view, bool with_relationships) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+    absl::Status status = words.Refresh(view, with_relationships);
+    CountMemory();
+    return status;
+  }
+
+  // One that is larger than the budget stays until another needs room, since it is slow to build.
+  void CountMemory() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+    Release(counted_bytes);
+    counted_bytes = words.MemoryBytes() + vectors.capacity() * sizeof(std::string) + vector_bytes;
+    Charge(counted_bytes);
+  }
+
   absl::Mutex mutex;
   WordIndex words ABSL_GUARDED_BY(mutex);
   // The vectors belong to this model, and to the rows as they were numbered at this erasure.
@@ -37,6 +51,8 @@ struct Indexes::Entry {
   // By row, for the rows that have been looked for in the store.
   std::vector<std::string> vectors ABSL_GUARDED_BY(mutex);
   std::set<uint32_t> missing ABSL_GUARDED_BY(mutex);
+  size_t vector_bytes ABSL_GUARDED_BY(mutex) = 0;
+  size_t counted_bytes ABSL_GUARDED_BY(mutex) = 0;
 };
 
 // The next batch of rows without a vector.
@@ -63,14 +79,15 @@ Indexes::~Indexes() {
 
 std::shared_ptr<Indexes::Entry> Indexes::EntryOf(std::string_view repository) {
   const absl::MutexLock lock(mutex_);
-  std::shared_ptr<Entry>& entry = entries_[std::string(repository)];
-  if (entry == nullptr) entry = std::make_shared<Entry>();
-  return entry;
+  std::shared_ptr<const void>& owner = owners_[std::string(repository)];
+  if (owner == nullptr) owner = std::make_shared<char>();
+  return memory::Derived::Of<Entry>(owner);
 }
 
 void Indexes::Forget(std::string_view repository) {
   const absl::MutexLock lock(mutex_);
-  entries_.erase(std::string(repository));
+  owners_.erase(std::string(repository));
+  memory::DropOrphans();
 }
 
 std::shared_ptr<const embedding::Embedder> Indexes::Embedder() const {
@@ -99,18 +116,19 @@ absl::Status Indexes::Read(std::string_view repository, const View& view, bool w
     if (entry->words.IsFresh(view, with_relationships)) return read_locked();
   }
   const absl::MutexLock lock(entry->mutex);
-  RETURN_IF_ERROR(entry->words.Refresh(view, with_relationships));
+  RETURN_IF_ERROR(entry->Refresh(view, with_relationships));
   return read_locked();
 }
 
 absl::StatusOr<Indexes::Missing> Indexes::FindMissing(Entry& entry, const View& view,
                                                       std::string_view model_id) {
   const absl::MutexLock lock(entry.mutex);
-  RETURN_IF_ERROR(entry.words.Refresh(view, /*with_relationships=*/true));
+  RETURN_IF_ERROR(entry.Refresh(view, /*with_relationships=*/true));
   if (entry.model_id != model_id || entry.erased_at != entry.words.erased_at()) {
     entry.model_id = model_id;
     entry.erased_at = entry.words.erased_at();
     entry.vectors.clear();
+    entry.vector_bytes = 0;
     entry.missing.clear();
   }
   const std::vector<Row>& rows = entry.words.rows();
@@ -123,9 +141,10 @@ absl::StatusOr<Indexes::Missing> Indexes::FindMissing(Entry& entry, const View& 
     std::string_view vector;
     if (cached) vector = *cached;
     if (!absl::ConsumePrefix(&vector, VectorLabel(model_id, rows[number]))) vector = "";
-    entry.vectors.emplace_back(vector);
+    entry.vector_bytes += entry.vectors.emplace_back(vector).size();
     if (vector.empty() && NeedsVector(rows[number])) entry.missing.insert(number);
   }
+  entry.CountMemory();
   Missing missing = {.total = entry.missing.size(), .erased_at = entry.erased_at};
   for (const uint32_t number : entry.missing) {
     if (missing.batch.size() == kBatchSize) break;
@@ -163,8 +182,11 @@ absl::Status Indexes::Embed(Entry& entry, const View& view, const embedding::Emb
   }
   for (size_t i = 0; i < texts.size(); ++i) {
     const uint32_t row = missing.batch[i].row;
-    if (entry.missing.erase(row) > 0) entry.vectors[row] = std::move((*vectors)[i]);
+    if (entry.missing.erase(row) == 0) continue;
+    entry.vectors[row] = std::move((*vectors)[i]);
+    entry.vector_bytes += entry.vectors[row].size();
   }
+  entry.CountMemory();
   return absl::OkStatus();
 }
 

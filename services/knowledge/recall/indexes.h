@@ -1,4 +1,5 @@
-// The word index and the vectors of each repository that has been asked about. Thread-safe.
+// The word index and the vectors of each repository that has been asked about, as far as the
+// memory budget allows. Thread-safe.
 //
 // Vectors are made by a thread of low priority, and kept in the store. A question waits only for a
 // few of them, so that what was just stored is found by meaning too.
@@ -74,7 +75,8 @@ class Indexes {
   Store& store_;
   embedding::Models* const models_;
   absl::Mutex mutex_;
-  std::map<std::string, std::shared_ptr<Entry>, std::less<>> entries_ ABSL_GUARDED_BY(mutex_);
+  // What each repository's Entry belongs to. See lib/memory/derived.h.
+  std::map<std::string, std::shared_ptr<const void>, std::less<>> owners_ ABSL_GUARDED_BY(mutex_);
   std::set<std::string> waiting_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> stopping_ = false;
   std::thread worker_;

@@ -182,7 +182,10 @@ void WordIndex::AddWords(std::string_view text, Row& row) {
   const uint32_t number = rows_.size();
   for (const Term term : terms) {
     auto& postings = postings_[term];
-    if (postings.empty() || postings.back().row != number) postings.push_back({number, 0});
+    if (postings.empty() || postings.back().row != number) {
+      postings.push_back({number, 0});
+      ++posting_count_;
+    }
     ++postings.back().count;
   }
   row.length = terms.size();
@@ -205,6 +208,16 @@ std::span<const Posting> WordIndex::Postings(Term term) const {
   const auto found = postings_.find(term);
   if (found == postings_.end()) return {};
   return found->second;
+}
+
+size_t WordIndex::MemoryBytes() const {
+  // An interned name is kept twice.
+  constexpr size_t kBytesPerName = 200;
+  const auto slots = [](const auto& table) { return table.capacity() * (sizeof(*table.begin()) + 1); };
+  // Lists that double when they are full are a third empty on average.
+  return rows_.capacity() * sizeof(Row) + slots(rows_by_id_) + slots(postings_) +
+         posting_count_ * sizeof(Posting) * 3 / 2 +
+         (groups_.texts().size() + sources_.texts().size()) * kBytesPerName;
 }
 
 double WordIndex::MeanLength(const Row& row) const {

@@ -76,6 +76,9 @@ class WordIndex {
   Micros changed_at() const { return changed_at_; }
   Micros erased_at() const { return erased_at_; }
 
+  // An estimate, which takes no time.
+  size_t MemoryBytes() const;
+
   const std::vector<Row>& rows() const { return rows_; }
   // In the order of rows.
   std::span<const Posting> Postings(Term term) const;
@@ -109,6 +112,7 @@ class WordIndex {
   // By a hash of the id.
   absl::flat_hash_map<uint64_t, uint32_t> rows_by_id_;
   absl::flat_hash_map<Term, absl::InlinedVector<Posting, 2>> postings_;
+  size_t posting_count_ = 0;
   // Of utterances, of other passages, and of the rest.
   std::array<Total, 3> totals_;
   std::vector<uint32_t> group_lengths_;

@@ -25,6 +25,7 @@ SnapshotIndex::SnapshotIndex(const Snapshot& snapshot) : snapshot_(snapshot) {
     package_numbers_[package.id()] = size();
     Add(package);
   }
+  Grow(most_nodes * (sizeof(Node) + sizeof(uint8_t) + sizeof(cypher::NodeId)));
 }
 
 SnapshotIndex::~SnapshotIndex() {
@@ -42,6 +43,12 @@ void SnapshotIndex::Add(Node node) {
   by_label_[label].push_back(size());
   labels_.push_back(label);
   nodes_.push_back(node);
+}
+
+void SnapshotIndex::Grow(size_t bytes) const {
+  if (is_too_large_ || Charge(bytes)) return;
+  is_too_large_ = true;
+  Drop();
 }
 
 cypher::NodeId SnapshotIndex::NumberOf(Node node) const {
@@ -72,7 +79,10 @@ std::span<const cypher::Edge> SnapshotIndex::Edges(cypher::NodeId number,
                                                    cypher::Direction direction,
                                                    cypher::TypeId type) const {
   Adjacency& adjacency = adjacencies_[type][static_cast<size_t>(direction)];
-  absl::call_once(adjacency.made, [&] { adjacency.lists = decltype(adjacency.lists)(size()); });
+  absl::call_once(adjacency.made, [&] {
+    adjacency.lists = decltype(adjacency.lists)(size());
+    Grow(size() * sizeof(adjacency.lists[0]));
+  });
   std::atomic<const EdgeList*>& entry = adjacency.lists[number];
   const EdgeList* known = entry.load(std::memory_order_acquire);
   if (known != nullptr) return *known;
@@ -83,25 +93,22 @@ std::span<const cypher::Edge> SnapshotIndex::Edges(cypher::NodeId number,
     return {};
   }
   auto read = std::make_unique<const EdgeList>(std::move(edges));
-  return entry.compare_exchange_strong(known, read.get()) ? *read.release() : *known;
+  if (!entry.compare_exchange_strong(known, read.get())) return *known;
+  Grow(sizeof(EdgeList) + read->size() * sizeof(cypher::Edge));
+  return *read.release();
 }
 
 std::shared_ptr<const SnapshotIndex> SnapshotIndexCache::For(
     const std::shared_ptr<const Snapshot>& snapshot) {
-  const auto is_wanted = [&](const Entry& entry) { return entry.snapshot.lock() == snapshot; };
-  {
-    const absl::MutexLock lock(mutex_);
-    if (const auto found = std::ranges::find_if(entries_, is_wanted); found != entries_.end()) {
-      std::rotate(found, found + 1, entries_.end());
-      return entries_.back().index;
-    }
-  }
-  auto index = std::make_shared<const SnapshotIndex>(*snapshot);
+  std::shared_ptr<const SnapshotIndex> index = memory::Derived::Of<SnapshotIndex>(snapshot, *snapshot);
+  if (index->is_too_large()) index->Drop();
   const absl::MutexLock lock(mutex_);
-  std::erase_if(entries_,
-                [&](const Entry& entry) { return entry.snapshot.expired() || is_wanted(entry); });
-  if (entries_.size() == kCapacity) entries_.erase(entries_.begin());
-  entries_.push_back({snapshot, index});
+  std::erase_if(indexes_, [&](const auto& kept) { return kept.expired() || kept.lock() == index; });
+  if (indexes_.size() == kCapacity) {
+    if (const auto oldest = indexes_[0].lock()) oldest->Drop();
+    indexes_.erase(indexes_.begin());
+  }
+  indexes_.push_back(index);
   return index;
 }
 

@@ -18,19 +18,18 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/synchronization/mutex.h"
+#include "lib/memory/derived.h"
 #include "services/graph/cypher/adapter/schema.h"
 #include "services/graph/store/snapshot.h"
 
 namespace codelore::graph {
 
 // Thread-safe. It may outlive its snapshot, but not be used then.
-class SnapshotIndex {
+class SnapshotIndex : public memory::Derived {
  public:
   // Takes time in proportion to the nodes.
   explicit SnapshotIndex(const Snapshot& snapshot);
-  SnapshotIndex(const SnapshotIndex&) = delete;
-  SnapshotIndex& operator=(const SnapshotIndex&) = delete;
-  ~SnapshotIndex();
+  ~SnapshotIndex() override;
 
   const Snapshot& snapshot() const { return snapshot_; }
   cypher::NodeId size() const { return nodes_.size(); }
@@ -40,6 +39,8 @@ class SnapshotIndex {
   std::span<const cypher::NodeId> NodesWith(cypher::LabelId label) const {
     return by_label_[label];
   }
+
+  bool is_too_large() const { return is_too_large_; }
 
   // Each edge's detail is a Site.
   std::span<const cypher::Edge> Edges(cypher::NodeId number, cypher::Direction direction,
@@ -60,6 +61,8 @@ class SnapshotIndex {
   };
 
   void Add(Node node);
+  // An index that outgrows the memory budget serves only the queries that hold it.
+  void Grow(size_t bytes) const;
   EdgeList ReadEdges(cypher::NodeId number, cypher::Direction direction, cypher::TypeId type) const;
 
   const Snapshot& snapshot_;
@@ -70,10 +73,12 @@ class SnapshotIndex {
   std::vector<std::pair<const Segment*, std::vector<cypher::NodeId>>> first_numbers_;
   absl::flat_hash_map<NodeId, cypher::NodeId> package_numbers_;
   const EdgeList no_edges_;
+  mutable std::atomic<bool> is_too_large_ = false;
   mutable std::array<std::array<Adjacency, 2>, kCodeTypes> adjacencies_;
 };
 
-// Keeps the indexes of the last few snapshots that were queried. Thread-safe.
+// Keeps the indexes of the last few snapshots that were queried, within the memory budget.
+// Thread-safe.
 class SnapshotIndexCache {
  public:
   // The caller keeps `snapshot` alive while it uses the result.
@@ -83,14 +88,9 @@ class SnapshotIndexCache {
  private:
   static constexpr size_t kCapacity = 3;
 
-  struct Entry {
-    std::weak_ptr<const Snapshot> snapshot;
-    std::shared_ptr<const SnapshotIndex> index;
-  };
-
   absl::Mutex mutex_;
   // The last used comes last.
-  std::vector<Entry> entries_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::weak_ptr<const SnapshotIndex>> indexes_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace codelore::graph
