@@ -25,9 +25,9 @@ std::vector<Hit> Candidates(const Query& query, const Ranking& ranking,
   const auto is_main = [&](Node node) { return !query.LeavesAside(RoleOf(node)) && wanted(node); };
   const auto is_aside = [&](Node node) { return query.LeavesAside(RoleOf(node)) && wanted(node); };
   std::vector<Hit> hits = ranking.Best(kCandidates, is_main, WeightsFor(query).kept_in_entries);
-  const float best = hits.empty() ? 0 : hits[0].score;
-  for (const Hit& hit : ranking.Best(kMaxEntries, is_aside)) {
-    if (hit.score > kAsideLead * best) hits.push_back(hit);
+  const float to_beat = hits.empty() ? 0 : kAsideLead * hits[0].score;
+  for (const Hit& hit : ranking.Best(kMaxEntries, is_aside, 1, ranking.LeastToReach(to_beat))) {
+    if (hit.score > to_beat) hits.push_back(hit);
   }
   return hits;
 }

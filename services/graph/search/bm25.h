@@ -1,4 +1,4 @@
-// Scores every symbol and file by the words that it shares with a query.
+// Scores symbols and files by the words that they share with a query.
 //
 // This is BM25F: a concept's evidence in a symbol is summed over the fields (name, container,
 // signature, docstring and body), saturated, and weighted by the concept's rarity. A part is added
@@ -6,9 +6,14 @@
 // that the symbol lacks. A file is scored likewise, by its path and by all its text. Lengths are
 // measured against constants and not averages, so that a score depends on other files only through
 // the rarity of words.
+//
+// A score never falls when evidence rises. So an imagined symbol, which has the best evidence in
+// its file for each concept, scores at least as much as any real one there. That gives each file a
+// ceiling at a cost that does not depend on its symbols.
 #ifndef CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 #define CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -17,15 +22,51 @@
 
 namespace codelore::graph {
 
-// Indexed like a TermIndex. A score is 0 for what is hidden or has none of the concepts.
-struct LayerScores {
-  std::vector<float> symbols;
-  std::vector<float> files;
+// A score is 0 for what has none of the concepts.
+struct WordScores {
+  float file = 0;
+  std::vector<float> symbols;  // From the file's own node on.
 };
 
-// For layer number `layer`, whose index is `index`.
-LayerScores ScoreLayer(const TermIndex& index, size_t layer, std::span<const Concept> concepts,
-                       const Weights& weights);
+// No less than the file's WordScores, but for rounding.
+struct Ceiling {
+  uint32_t file;
+  float of_file;
+  float of_symbol;
+  uint32_t matching_symbols;
+};
+
+class LayerScorer {
+ public:
+  // For layer number `layer` of `snapshot`. All must outlive it.
+  LayerScorer(const Snapshot& snapshot, size_t layer, std::span<const Concept> concepts,
+              const Weights& weights);
+
+  // For the visible files that have any of the concepts.
+  std::span<const Ceiling> ceilings() const { return ceilings_; }
+  // `file` must be visible.
+  WordScores Score(uint32_t file) const;
+
+ private:
+  // One form's postings in one file. A file's links are chained, from the last form to the first.
+  struct Link {
+    uint32_t previous;
+    uint16_t sought;
+    uint16_t form;
+    const TermFiles::Group* group;
+  };
+
+  void FindCeilings(const Layer& layer);
+
+  const TermIndex& index_;
+  const size_t layer_;
+  const std::span<const Concept> concepts_;
+  const Weights& weights_;
+  float total_weight_ = 0;
+  std::vector<Link> links_;
+  std::vector<uint32_t> last_links_;  // For each file, or kNoRow.
+  std::vector<Ceiling> ceilings_;
+};
 
 }  // namespace codelore::graph
 

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "lib/text/words.h"
+#include "services/graph/search/name_parts.h"
 #include "services/graph/search/vocabulary.h"
 #include "services/graph/search/weights.h"
 
@@ -37,19 +39,33 @@ Counts CountVisible(const Snapshot& snapshot) {
   return counts;
 }
 
-Concept::Form ReadForm(const Snapshot& snapshot, Term term, float weight) {
+Concept::Form ReadForm(const Snapshot& snapshot, Term term, float weight, const Weights& weights) {
   Concept::Form form{term, weight};
-  for (const Layer& layer : snapshot.layers()) {
-    const TermIndex& index = *layer.segment->terms;
-    std::erase_if(form.postings.emplace_back(index.Postings(term)),
-                  [&](const auto& posting) { return !layer.Shows(index.file_of(posting.symbol)); });
-  }
+  for (const Layer& layer : snapshot.layers()) form.files.push_back(TermFiles::Of(layer, term, weights));
   return form;
 }
 
-size_t Frequency(const Concept::Form& form) {
+// Of those that are visible and have the form.
+Counts CountHaving(const Snapshot& snapshot, const Concept::Form& form) {
+  Counts counts;
+  for (size_t number = 0; number < form.files.size(); ++number) {
+    const Layer& layer = snapshot.layers()[number];
+    for (const TermFiles::Group& group : form.files[number]->groups()) {
+      if (!layer.Shows(group.file)) continue;
+      counts.symbols += group.end - group.begin;
+      ++counts.files;
+    }
+  }
+  return counts;
+}
+
+// How many visible symbols have a term that is unlikely to be there at all.
+size_t Frequency(const Snapshot& snapshot, Term term) {
   size_t count = 0;
-  for (const auto& postings : form.postings) count += postings.size();
+  for (const Layer& layer : snapshot.layers()) {
+    const TermIndex& index = *layer.segment->terms;
+    for (const auto& posting : index.Postings(term)) count += layer.Shows(index.file_of(posting.symbol)) ? 1 : 0;
+  }
   return count;
 }
 
@@ -79,26 +95,12 @@ std::string Correct(const Snapshot& snapshot, const std::string& word) {
   std::string best;
   size_t best_frequency = 0;
   for (std::string& edited : OneEditAway(word)) {
-    const size_t frequency = Frequency(ReadForm(snapshot, TermOf(edited), 1));
+    const size_t frequency = Frequency(snapshot, TermOf(edited));
     if (frequency <= best_frequency) continue;
     best = std::move(edited);
     best_frequency = frequency;
   }
   return best;
-}
-
-size_t CountFiles(const Snapshot& snapshot, const Concept::Form& form) {
-  size_t count = 0;
-  for (size_t layer = 0; layer < form.postings.size(); ++layer) {
-    const TermIndex& index = *snapshot.layers()[layer].segment->terms;
-    uint32_t file_end = 0;
-    for (const auto& posting : form.postings[layer]) {
-      if (posting.symbol < file_end) continue;
-      file_end = index.first_symbol(index.file_of(posting.symbol) + 1);
-      ++count;
-    }
-  }
-  return count;
 }
 
 float Rarity(size_t having, size_t all) {
@@ -108,28 +110,34 @@ float Rarity(size_t having, size_t all) {
 
 // The rarity of the first form that occurs is the concept's. A commoner form counts for less.
 void Weigh(const Snapshot& snapshot, const Counts& visible, Concept& found) {
-  std::erase_if(found.forms, [](const Concept::Form& form) { return Frequency(form) == 0; });
-  if (found.forms.empty()) return;
-  const float own = Rarity(Frequency(found.forms[0]), visible.symbols);
-  for (Concept::Form& form : found.forms) {
-    form.weight *= std::min(Rarity(Frequency(form), visible.symbols) / own, 1.0F);
+  float own = 0;
+  for (Concept::Form& form : std::exchange(found.forms, {})) {
+    const Counts having = CountHaving(snapshot, form);
+    if (having.symbols == 0) continue;
+    const float rarity = Rarity(having.symbols, visible.symbols);
+    if (found.forms.empty()) {
+      own = rarity;
+      found.weight = found.stress * own;
+      found.weight_among_files = found.stress * std::midpoint(own, Rarity(having.files, visible.files));
+    }
+    form.weight *= std::min(rarity / own, 1.0F);
+    found.forms.push_back(std::move(form));
   }
-  const float among_files = Rarity(CountFiles(snapshot, found.forms[0]), visible.files);
-  found.weight = found.stress * own;
-  found.weight_among_files = found.stress * std::midpoint(own, among_files);
 }
 
 // Files are often named without a mark between the words, as "urldispatcher.py" is.
-Concept::Form ReadFileNames(const Snapshot& snapshot, const Query::Word& word, float weight) {
-  Concept::Form form{word.term, weight};
+Concept::Form ReadFileNames(const Snapshot& snapshot, const Query::Word& word, const Weights& weights) {
+  Concept::Form form{word.term, weights.part_of_file_name};
   const std::string_view stem = Stem(word.text);
   for (const Layer& layer : snapshot.layers()) {
     const TermIndex& index = *layer.segment->terms;
-    std::vector<TermIndex::Posting>& postings = form.postings.emplace_back();
-    if (stem.size() < kMinPartBytes) continue;
-    for (const uint32_t file : index.FilesNamedWith(stem)) {
-      if (layer.Shows(file)) postings.push_back({index.first_symbol(file), {.fields = kInName}});
+    std::vector<TermIndex::Posting> postings;
+    if (stem.size() >= kMinPartBytes) {
+      for (const uint32_t file : FilesNamedWith(layer, stem)) {
+        postings.push_back({index.first_symbol(file), {.fields = kInName}});
+      }
     }
+    form.files.push_back(std::make_shared<TermFiles>(index, postings, weights));
   }
   return form;
 }
@@ -148,22 +156,22 @@ Concepts FindConcepts(const Snapshot& snapshot, const Query& query) {
                   .is_joined = word.is_joined};
     found.stress *= by_place;
     if (!word.is_joined) by_place *= weights.later_word;
-    found.forms.push_back(ReadForm(snapshot, word.term, 1));
+    found.forms.push_back(ReadForm(snapshot, word.term, 1, weights));
     if (weights.variants > 0) {
       for (const auto [term, weight] : VariantsOf(word.term)) {
-        found.forms.push_back(ReadForm(snapshot, term, weight * weights.variants));
+        found.forms.push_back(ReadForm(snapshot, term, weight * weights.variants, weights));
       }
     }
     Weigh(snapshot, visible, found);
     if (found.forms.empty() && !word.is_joined && !query.is_long() && WordWeight(word.text) == 1) {
       const std::string& correct = concepts.corrections[word.text] = Correct(snapshot, word.text);
       if (correct.empty()) continue;
-      found.forms.push_back(ReadForm(snapshot, TermOf(correct), kCorrectionWeight));
+      found.forms.push_back(ReadForm(snapshot, TermOf(correct), kCorrectionWeight, weights));
       Weigh(snapshot, visible, found);
     }
     if (found.forms.empty()) continue;
     if (!word.is_joined) {
-      found.forms.push_back(ReadFileNames(snapshot, word, weights.part_of_file_name));
+      found.forms.push_back(ReadFileNames(snapshot, word, weights));
     }
     concepts.found.push_back(std::move(found));
   }

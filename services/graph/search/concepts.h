@@ -3,11 +3,12 @@
 #define CODELORE_SERVICES_GRAPH_SEARCH_CONCEPTS_H_
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "services/graph/search/query.h"
-#include "services/graph/search/term_index.h"
+#include "services/graph/search/term_files.h"
 #include "services/graph/store/snapshot.h"
 
 namespace codelore::graph {
@@ -17,8 +18,7 @@ struct Concept {
   struct Form {
     Term term;
     float weight;
-    // For each layer, in its visible files only.
-    std::vector<std::vector<TermIndex::Posting>> postings;
+    std::vector<std::shared_ptr<const TermFiles>> files;  // For each layer.
   };
 
   std::vector<Form> forms;

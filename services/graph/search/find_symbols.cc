@@ -39,14 +39,11 @@ absl::StatusOr<v1::FindSymbolsResponse> FindSymbols(const Snapshot& snapshot,
   const size_t asked = std::max(Range(request.window(), kMaxHits).end, fusion.reranked_count());
   const std::vector<Hit> best = ranking.Best(1, is_wanted);
   const float weakest = best.empty() ? 0 : kWeakestShare * std::min(best[0].score, 1.0F);
-  const auto is_hit = [&](Node node) {
-    return ranking.ScoreOf(node) >= weakest && is_wanted(node);
-  };
-  std::vector<Hit> hits = ranking.Best(asked, is_hit, WeightsFor(query).kept_in_list);
+  std::vector<Hit> hits = ranking.Best(asked, is_wanted, WeightsFor(query).kept_in_list, weakest);
   if (!ranking.is_name()) fusion.Rerank(hits);
 
   v1::FindSymbolsResponse response;
-  response.set_total(ranking.Count(kMaxHits, is_hit));
+  response.set_total(ranking.Count(kMaxHits, is_wanted, weakest));
   response.set_ranker(fusion.applied());
   const Range range(request.window(), hits.size());
   for (size_t i = range.begin; i < range.end; ++i) {

@@ -1,39 +1,64 @@
 #include "services/graph/search/line_matcher.h"
 
 #include <algorithm>
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "lib/text/edit_distance.h"
 #include "lib/text/lines.h"
-#include "re2/filtered_re2.h"
+#include "lib/text/literal_finder.h"
 #include "re2/re2.h"
-#include "services/graph/search/trigram_filter.h"
+#include "services/graph/search/regex_needles.h"
 
 namespace codelore::graph {
 namespace {
 
 constexpr size_t kMaxPatternBytes = 4096;
 
-// Calls `visit(line, number)` for each line, without its ending.
-template <typename Visit>
-void ForEachLine(std::string_view text, Visit visit) {
-  if (text.empty()) return;
-  uint32_t number = 0;
-  for (const std::string_view line : absl::StrSplit(absl::StripSuffix(text, "\n"), '\n')) {
-    visit(absl::StripSuffix(line, "\r"), ++number);
+// With more needles than this to look for, RE2 alone is quicker.
+constexpr size_t kMaxLeads = 8;
+
+// Appends the lines that `accept` takes, which may set their edits. `next(from)` is given the start
+// of a line. It returns an offset within the first line from there that may match, or a larger one.
+template <typename Next, typename Accept>
+void AddLines(std::string_view text, Next next, Accept accept, std::vector<LineMatch>& matches) {
+  for (size_t from = 0; from < text.size();) {
+    const size_t at = next(from);
+    if (at >= text.size()) return;
+    const size_t start = text.substr(0, at).rfind('\n') + 1;
+    const size_t end = std::min(text.find('\n', at), text.size());
+    LineMatch match = {absl::StripSuffix(text.substr(start, end - start), "\r")};
+    if (accept(match)) matches.push_back(match);
+    from = end + 1;
   }
 }
 
-uint32_t CountLineEnds(std::string_view text) {
-  uint32_t count = 0;
-  for (size_t end = 0; (end = text.find('\n', end)) != std::string_view::npos; ++end) ++count;
-  return count;
-}
+class LiteralMatcher : public LineMatcher {
+ public:
+  LiteralMatcher(const std::string& literal, bool case_sensitive)
+      : needles_{.choices = {{literal}}},
+        finder_(literal, case_sensitive ? LiteralFinder::Case::kExact : LiteralFinder::Case::kAnyAscii) {}
+
+  const Needles& needles() const override { return needles_; }
+
+  void Match(std::string_view text, std::vector<LineMatch>& matches) const override {
+    const auto next = [&](size_t from) { return finder_.Find(text, from); };
+    AddLines(text, next, [](LineMatch&) { return true; }, matches);
+  }
+
+  size_t Column(std::string_view line) const override { return finder_.Find(line); }
+
+ private:
+  const Needles needles_;
+  const LiteralFinder finder_;
+};
 
 class RegexMatcher : public LineMatcher {
  public:
@@ -47,101 +72,122 @@ class RegexMatcher : public LineMatcher {
       return absl::InvalidArgumentError(absl::StrCat("bad regular expression (RE2 syntax): ",
                                                      Excerpt(RE2(pattern, options).error(), 200)));
     }
-    filtered_.Compile(&atoms_);
+    needles_ = NeedlesOf(filtered_);
+    for (const std::vector<std::string>& choice : needles_.choices) {
+      std::vector<LiteralFinder>& finders = finders_.emplace_back();
+      for (const auto& needle : choice) finders.emplace_back(needle, LiteralFinder::Case::kAnyAscii);
+    }
+    has_leads_ = !finders_.empty() && finders_[0].size() <= kMaxLeads &&
+                 std::ranges::all_of(needles_.choices[0], IsTelling);
     // These match at the ends of a line that stands alone, but not within its file.
-    is_anchored_ = absl::StrContains(pattern, "\\A") || absl::StrContains(pattern, "\\z") ||
-                   absl::StrContains(pattern, "(?-");
+    const bool is_anchored = absl::StrContains(pattern, "\\A") ||
+                             absl::StrContains(pattern, "\\z") || absl::StrContains(pattern, "(?-");
     options.set_never_nl(true);
-    whole_text_ = std::make_unique<RE2>(absl::StrCat("(?m)", pattern), options);
+    if (!has_leads_ && !is_anchored) whole_text_.emplace(absl::StrCat("(?m)", pattern), options);
     return absl::OkStatus();
   }
 
-  // RE2 names strings ("atoms") of which every match must contain some combination. It folds their
-  // case by Unicode's rules and the filter by ASCII's, so other atoms are taken to be present.
-  bool MayMatch(std::string_view trigram_filter) const override {
-    std::vector<int> present;
-    for (size_t i = 0; i < atoms_.size(); ++i) {
-      if (!std::ranges::all_of(atoms_[i], absl::ascii_isascii) ||
-          FewestEdits(trigram_filter, atoms_[i]) == 0) {
-        present.push_back(static_cast<int>(i));
-      }
+  const Needles& needles() const override { return needles_; }
+
+  void Match(std::string_view text, std::vector<LineMatch>& matches) const override {
+    if (has_leads_) {
+      MatchLinesWithLeads(text, matches);
+    } else if (whole_text_ && whole_text_->ok() && !absl::StrContains(text, '\r')) {
+      MatchWholeText(text, matches);
+    } else {
+      const auto accept = [&](LineMatch& match) { return Matches(match.line, finders_); };
+      AddLines(text, std::identity(), accept, matches);
     }
-    std::vector<int> possible;
-    filtered_.AllPotentials(present, &possible);
-    return !possible.empty();
   }
 
-  std::vector<LineMatch> Match(std::string_view text) const override {
-    const bool needs_lines = is_anchored_ || !whole_text_->ok() || absl::StrContains(text, '\r');
-    return needs_lines ? MatchEachLine(text) : MatchWholeText(text);
+  size_t Column(std::string_view line) const override {
+    std::string_view found = line;
+    filtered_.GetRE2(0).Match(line, 0, line.size(), RE2::UNANCHORED, &found, 1);
+    return found.data() - line.data();
   }
 
  private:
-  std::vector<LineMatch> MatchEachLine(std::string_view text) const {
-    std::vector<LineMatch> matches;
-    ForEachLine(text, [&](std::string_view line, uint32_t number) {
-      std::string_view found;
-      if (filtered_.GetRE2(0).Match(line, 0, line.size(), RE2::UNANCHORED, &found, 1)) {
-        matches.push_back({number, static_cast<uint32_t>(found.data() - line.data()), 0});
+  using Choices = std::span<const std::vector<LiteralFinder>>;
+
+  // Most lines have any one letter.
+  static bool IsTelling(const std::string& needle) {
+    return needle.size() > 1 || absl::ascii_ispunct(needle[0]) || absl::ascii_isdigit(needle[0]);
+  }
+
+  // Every match is held to the needles, so that it does not matter which index has filtered it.
+  static bool HasNeedles(std::string_view line, Choices choices) {
+    const auto is_there = [&](const LiteralFinder& finder) { return finder.Find(line) < line.size(); };
+    return std::ranges::all_of(choices, [&](const auto& choice) { return std::ranges::any_of(choice, is_there); });
+  }
+
+  bool Matches(std::string_view line, Choices unchecked) const {
+    return HasNeedles(line, unchecked) &&
+           filtered_.GetRE2(0).Match(line, 0, line.size(), RE2::UNANCHORED, nullptr, 0);
+  }
+
+  // The "leads" are the needles of the first choice.
+  void MatchLinesWithLeads(std::string_view text, std::vector<LineMatch>& matches) const {
+    const std::vector<LiteralFinder>& leads = finders_[0];
+    absl::InlinedVector<size_t, kMaxLeads> places(leads.size());
+    const auto next = [&](size_t from) {
+      for (size_t i = 0; i < leads.size(); ++i) {
+        if (places[i] <= from) places[i] = leads[i].Find(text, from);
       }
-    });
-    return matches;
+      return std::ranges::min(places);
+    };
+    const auto accept = [&](LineMatch& match) { return Matches(match.line, Choices(finders_).subspan(1)); };
+    AddLines(text, next, accept, matches);
   }
 
-  std::vector<LineMatch> MatchWholeText(std::string_view text) const {
-    std::vector<LineMatch> matches;
+  void MatchWholeText(std::string_view text, std::vector<LineMatch>& matches) const {
     const size_t end = absl::StripSuffix(text, "\n").size();
-    std::string_view found;
-    uint32_t number = 1;
-    for (size_t start = 0;  // Of line `number`.
-         start < text.size() && whole_text_->Match(text, start, end, RE2::UNANCHORED, &found, 1);
-         ++number) {
-      const size_t at = found.data() - text.data();
-      for (size_t next = 0; (next = text.find('\n', start)) < at; ++number) start = next + 1;
-      matches.push_back({number, static_cast<uint32_t>(at - start), 0});
-      start = std::min(text.find('\n', at), end) + 1;
-    }
-    return matches;
+    const auto next = [&](size_t from) -> size_t {
+      std::string_view found;
+      if (!whole_text_->Match(text, from, end, RE2::UNANCHORED, &found, 1)) return text.size();
+      // An empty match may lie at the end of a text that has no last line break.
+      return std::min<size_t>(found.data() - text.data(), text.size() - 1);
+    };
+    AddLines(text, next, [&](LineMatch& match) { return HasNeedles(match.line, finders_); }, matches);
   }
 
-  re2::FilteredRE2 filtered_{3};
-  std::vector<std::string> atoms_;
-  std::unique_ptr<RE2> whole_text_;
-  bool is_anchored_ = false;
+  re2::FilteredRE2 filtered_{1};
+  Needles needles_;
+  std::vector<std::vector<LiteralFinder>> finders_;  // Laid out like the needles.
+  bool has_leads_ = false;
+  std::optional<RE2> whole_text_;
 };
 
 class FuzzyMatcher : public LineMatcher {
  public:
-  explicit FuzzyMatcher(std::string_view pattern)
-      : pattern_(pattern),
-        matcher_(pattern),
-        max_edits_(std::min(static_cast<int>(pattern.size() + 3) / 7, 4)) {}
+  explicit FuzzyMatcher(const std::string& pattern)
+      : needles_{.choices = {{pattern}},
+                 .max_edits = std::min(static_cast<int>(pattern.size() + 3) / 7, 4)},
+        size_(pattern.size()),
+        matcher_(pattern) {}
 
-  bool MayMatch(std::string_view trigram_filter) const override {
-    return FewestEdits(trigram_filter, pattern_) <= max_edits_;
+  const Needles& needles() const override { return needles_; }
+
+  void Match(std::string_view text, std::vector<LineMatch>& matches) const override {
+    const auto next = [&](size_t from) {
+      return from + matcher_.SkipHopeless(text.substr(from), needles_.max_edits);
+    };
+    const auto accept = [&](LineMatch& match) {
+      const auto closest = matcher_.Find(match.line, needles_.max_edits);
+      if (closest) match.edits = closest->edits;
+      return closest.has_value();
+    };
+    AddLines(text, next, accept, matches);
   }
 
-  std::vector<LineMatch> Match(std::string_view text) const override {
-    std::vector<LineMatch> matches;
-    for (uint32_t number = 1;; ++number) {
-      const size_t hope = matcher_.SkipHopeless(text, max_edits_);
-      if (hope == text.size()) return matches;
-      const size_t start = text.substr(0, hope).rfind('\n') + 1;
-      const size_t end = std::min(text.find('\n', hope), text.size());
-      number += CountLineEnds(text.substr(0, start));
-      const std::string_view line = absl::StripSuffix(text.substr(start, end - start), "\r");
-      if (const auto match = matcher_.Find(line, max_edits_)) {
-        const size_t column = match->end - std::min(match->end, pattern_.size());
-        matches.push_back({number, static_cast<uint32_t>(column), match->edits});
-      }
-      text.remove_prefix(std::min(end + 1, text.size()));
-    }
+  size_t Column(std::string_view line) const override {
+    const auto closest = matcher_.Find(line, needles_.max_edits);
+    return closest ? closest->end - std::min(closest->end, size_) : 0;
   }
 
  private:
-  const std::string pattern_;
+  const Needles needles_;
+  const size_t size_;
   const ApproximateMatcher matcher_;
-  const int max_edits_;
 };
 
 // In a regular expression the capital of "\S" or "\W" does not count.
@@ -171,9 +217,13 @@ absl::StatusOr<std::unique_ptr<LineMatcher>> LineMatcher::Create(
   if (is_fuzzy) return std::make_unique<FuzzyMatcher>(query);
 
   const std::string regex = request.mode() == v1::TEXT_MODE_REGEX ? query : RE2::QuoteMeta(query);
+  const bool case_sensitive = request.has_case_sensitive() ? request.case_sensitive() : HasCapital(regex);
+  if (request.mode() != v1::TEXT_MODE_REGEX && !absl::StrContains(query, '\r') &&
+      (case_sensitive || std::ranges::all_of(query, absl::ascii_isascii))) {
+    return std::make_unique<LiteralMatcher>(query, case_sensitive);
+  }
   auto matcher = std::make_unique<RegexMatcher>();
-  absl::Status compiled = matcher->Compile(
-      regex, request.has_case_sensitive() ? request.case_sensitive() : HasCapital(regex));
+  absl::Status compiled = matcher->Compile(regex, case_sensitive);
   if (!compiled.ok()) return compiled;
   return matcher;
 }

@@ -3,20 +3,20 @@
 #ifndef CODELORE_SERVICES_GRAPH_SEARCH_LINE_MATCHER_H_
 #define CODELORE_SERVICES_GRAPH_SEARCH_LINE_MATCHER_H_
 
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "proto/v1/graph.pb.h"
+#include "services/graph/search/trigram_blocks.h"
 
 namespace codelore::graph {
 
 struct LineMatch {
-  uint32_t line;
-  uint32_t column;  // In bytes, from 0.
-  int edits;        // 0 unless the pattern is fuzzy.
+  std::string_view line;  // Without its ending.
+  int edits = 0;          // 0 unless the pattern is fuzzy.
 };
 
 // Thread-safe.
@@ -27,10 +27,12 @@ class LineMatcher {
 
   virtual ~LineMatcher() = default;
 
-  // False only if no line of the text with this trigram filter matches.
-  virtual bool MayMatch(std::string_view trigram_filter) const = 0;
-  // In the order of the text.
-  virtual std::vector<LineMatch> Match(std::string_view text) const = 0;
+  // No line without them matches.
+  virtual const Needles& needles() const = 0;
+  // Appends the matching lines of `text`, in order.
+  virtual void Match(std::string_view text, std::vector<LineMatch>& matches) const = 0;
+  // Where the match starts in a line that has one, in bytes from 0.
+  virtual size_t Column(std::string_view line) const = 0;
 };
 
 }  // namespace codelore::graph

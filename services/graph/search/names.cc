@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -9,6 +10,7 @@
 #include "lib/text/edit_distance.h"
 #include "lib/text/lines.h"
 #include "lib/text/words.h"
+#include "services/graph/search/name_parts.h"
 #include "services/graph/search/term_index.h"
 
 namespace codelore::graph {
@@ -71,7 +73,7 @@ std::vector<NameMatch> NamesContaining(const Snapshot& snapshot, std::string_vie
   if (folded.size() < kMinPartBytes) return matches;
   for (const Layer& layer : snapshot.layers()) {
     const TermIndex& index = *layer.segment->terms;
-    for (const uint32_t number : index.NamesContaining(folded)) {
+    for (const uint32_t number : NamesWithPart(layer, folded)) {
       const std::string_view name = index.name(number);
       if (name == folded) continue;
       const float base = name.starts_with(folded) ? 0.4F : 0.2F;
@@ -87,9 +89,11 @@ std::vector<NameMatch> NamesAbbreviatedBy(const Snapshot& snapshot, std::string_
   if (folded.size() < 2 || folded.size() > kMaxNameBytes) return matches;
   for (const Layer& layer : snapshot.layers()) {
     const TermIndex& index = *layer.segment->terms;
-    for (uint32_t number = 0; number < index.name_count(); ++number) {
+    const auto initial = [&](uint32_t number) { return index.name(number).substr(0, 1); };
+    const auto numbers = std::views::iota(0U, index.name_count());
+    for (const uint32_t number : std::ranges::equal_range(numbers, std::string_view(folded).substr(0, 1), {}, initial)) {
       const std::string_view name = index.name(number);
-      if (!name.starts_with(folded[0]) || !IsSubsequence(folded, name)) continue;
+      if (!IsSubsequence(folded, name)) continue;
       AddMatches(layer, number, 0.3F + 0.5F * Share(folded, name), matches);
     }
   }

@@ -8,6 +8,7 @@
 #define CODELORE_SERVICES_GRAPH_SEARCH_RANKING_H_
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@
 
 namespace codelore::graph {
 
+class Scoreboard;
 struct Weights;
 
 struct Hit {
@@ -28,7 +30,7 @@ struct Hit {
 // Best first.
 void SortHits(std::vector<Hit>& hits);
 
-// `snapshot` must outlive it.
+// Not thread-safe, since it scores files as they are needed. `snapshot` must outlive it.
 class Ranking {
  public:
   // Gives the nodes whose vectors are nearest to the query's, nearest first.
@@ -36,18 +38,22 @@ class Ranking {
 
   // `find_nearest` is not called for a query that is a name.
   Ranking(const Snapshot& snapshot, const Query& query, FindNearest find_nearest);
+  ~Ranking();
 
   // The best `count` of the nodes that match and are `wanted`. Each loses for the better ones in
   // its file, down to `least_kept` of its score, so that other places are seen too; unless the
-  // query is a name. A smaller count gives a start of the same list.
+  // query is a name. A smaller count gives a start of the same list. Nodes whose ScoreOf is below
+  // `least_score` are left out, which is much quicker than not wanting them.
   std::vector<Hit> Best(size_t count, absl::FunctionRef<bool(Node)> wanted,
-                        float least_kept = 1) const;
+                        float least_kept = 1, float least_score = 0) const;
 
   // The size of that list, which is much quicker to find.
-  size_t Count(size_t count, absl::FunctionRef<bool(Node)> wanted) const;
+  size_t Count(size_t count, absl::FunctionRef<bool(Node)> wanted, float least_score = 0) const;
 
   // Without centrality or that loss; 0 for a node that does not match.
   float ScoreOf(Node node) const;
+  // No node with a lower ScoreOf becomes a hit with this score.
+  float LeastToReach(float score) const;
 
   // The whole query is a name, or a part, abbreviation or misspelling of one.
   bool is_name() const { return is_name_; }
@@ -57,18 +63,12 @@ class Ranking {
   const std::map<std::string, std::string>& corrections() const { return corrections_; }
 
  private:
-  struct MatchingFile {
-    File file;
-    float best_score;
-  };
-
   std::vector<Hit> BestIn(File file, float floor, float least_kept,
                           absl::FunctionRef<bool(Node)> wanted) const;
 
   const Snapshot& snapshot_;
   const Weights& weights_;
-  std::vector<std::vector<float>> scores_;  // For each layer and symbol.
-  std::vector<MatchingFile> files_;         // A heap, with the best on top.
+  std::unique_ptr<Scoreboard> board_;
   bool is_name_ = false;
   absl::flat_hash_map<Term, float> term_weights_;
   std::map<std::string, std::string> corrections_;

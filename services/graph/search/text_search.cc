@@ -1,119 +1,99 @@
 #include "services/graph/search/text_search.h"
 
 #include <algorithm>
+#include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "lib/parallel/parallel_for.h"
 #include "lib/status/macros.h"
 #include "lib/text/lines.h"
-#include "lib/text/regions.h"
 #include "services/graph/search/file_filter.h"
 #include "services/graph/search/line_matcher.h"
 #include "services/graph/search/lookup.h"
+#include "services/graph/search/matching_lines.h"
 #include "services/graph/search/names.h"
 #include "services/graph/search/nodes.h"
-#include "services/graph/search/site_reader.h"
-#include "services/graph/search/term_index.h"
 
 namespace codelore::graph {
 namespace {
 
 constexpr size_t kMaxMatches = 10'000;
-// One thread reads a step's files, and the limit on matches is checked after each round.
-constexpr size_t kFilesPerStep = 16;
-constexpr size_t kFilesPerRound = 512;
 constexpr size_t kMaxExcerptBytes = 160;
 constexpr int kMaxSourceLines = 5000;
 constexpr size_t kMaxSourceBytes = 4'000'000;
 constexpr size_t kMaxPathsInError = 5;
 
-struct FileMatch {
-  File file;
-  LineMatch at;
-};
-
-bool IsAskedFor(const Region& region, const v1::SearchTextRequest& request) {
-  return (request.in_comments() && region.kind != Region::Kind::kString) ||
-         (request.in_strings() && region.kind != Region::Kind::kComment);
+// Counting in single bytes lets the compiler compare many at once.
+size_t CountLineEnds(std::string_view text) {
+  constexpr size_t kStep = 192;
+  size_t count = 0;
+  for (size_t start = 0; start < text.size(); start += kStep) {
+    uint8_t in_step = 0;
+    for (const char c : text.substr(start, kStep)) in_step += c == '\n' ? 1 : 0;
+    count += in_step;
+  }
+  return count;
 }
 
-// Those of `lines` that also match within their part of one of `regions`.
-std::vector<LineMatch> MatchInRegions(const LineMatcher& matcher, std::string_view text,
-                                      std::span<const Region> regions,
-                                      std::span<const LineMatch> lines) {
-  std::vector<LineMatch> kept;
-  LineReader reader(text);
-  for (const LineMatch& match : lines) {
-    const std::string_view line = reader.Line(match.line);
-    if (line.empty()) continue;
-    const size_t start = line.data() - text.data();
-    while (!regions.empty() && regions[0].end <= start) regions = regions.subspan(1);
-    for (const Region& region : regions) {
-      if (region.begin >= start + line.size()) break;
-      const size_t from = std::max(region.begin, start) - start;
-      const std::vector<LineMatch> inside =
-          matcher.Match(line.substr(from, region.end - start - from));
-      if (inside.empty()) continue;
-      kept.push_back({match.line, static_cast<uint32_t>(from + inside[0].column), inside[0].edits});
-      break;
+bool AnyFileIs(const Snapshot& snapshot, absl::FunctionRef<bool(File)> wanted) {
+  for (const Layer& layer : snapshot.layers()) {
+    for (uint32_t file = 0; file < layer.segment->files.size(); ++file) {
+      if (layer.Shows(file) && wanted({layer.segment.get(), file})) return true;
     }
   }
-  return kept;
+  return false;
 }
 
-absl::StatusOr<std::vector<LineMatch>> MatchFile(const Snapshot& snapshot, File file,
-                                                 const LineMatcher& matcher,
-                                                 const v1::SearchTextRequest& request) {
-  ASSIGN_OR_RETURN(const Snapshot::Text text, snapshot.ReadText(file));
-  std::vector<LineMatch> lines = matcher.Match(*text);
-  if (lines.empty() || !(request.in_comments() || request.in_strings())) return lines;
-  std::vector<Region> regions =
-      FindRegions(*text, file.language().empty() ? SyntaxOfPath(file.path()) : file.language());
-  std::erase_if(regions, [&](const Region& region) { return !IsAskedFor(region, request); });
-  return MatchInRegions(matcher, *text, regions, lines);
+// Both are in the order of an answer, and of different files.
+void Merge(std::vector<MatchingLine> more, std::vector<MatchingLine>& lines) {
+  if (more.size() > lines.size()) more.swap(lines);
+  const auto middle = lines.insert(lines.end(), more.begin(), more.end());
+  std::ranges::inplace_merge(lines, middle, {}, [](const MatchingLine& line) {
+    return std::pair(RoleOf(line.file.node()), line.file.path());
+  });
+  if (lines.size() > kMaxMatches) lines.erase(lines.begin() + kMaxMatches, lines.end());
 }
 
-// The first kMaxMatches, in the order of `files`.
-absl::StatusOr<std::vector<FileMatch>> MatchFiles(const Snapshot& snapshot,
-                                                  std::span<const File> files,
-                                                  const LineMatcher& matcher,
-                                                  const v1::SearchTextRequest& request,
-                                                  const rpc::CallScope& call) {
-  std::vector<FileMatch> matches;
-  while (!files.empty() && matches.size() < kMaxMatches) {
-    RETURN_IF_ERROR(call.CheckAlive());
-    std::vector<std::vector<LineMatch>> lines(std::min(files.size(), kFilesPerRound));
-    const auto match_some = [&](size_t step) -> absl::Status {
-      const size_t end = std::min((step + 1) * kFilesPerStep, lines.size());
-      for (size_t i = step * kFilesPerStep; i < end; ++i) {
-        ASSIGN_OR_RETURN(lines[i], MatchFile(snapshot, files[i], matcher, request));
-      }
-      return absl::OkStatus();
-    };
-    RETURN_IF_ERROR(ParallelFor((lines.size() + kFilesPerStep - 1) / kFilesPerStep, match_some));
-    for (size_t i = 0; i < lines.size(); ++i) {
-      const size_t kept = std::min(lines[i].size(), kMaxMatches - matches.size());
-      for (size_t k = 0; k < kept; ++k) matches.push_back({files[i], lines[i][k]});
+size_t CountFiles(std::span<const MatchingLine> lines) {
+  size_t count = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (i == 0 || &lines[i].file.row() != &lines[i - 1].file.row()) ++count;
+  }
+  return count;
+}
+
+absl::Status DescribeLines(const Snapshot& snapshot, const LineMatcher& matcher,
+                           std::span<const MatchingLine> lines, v1::SearchTextResponse& response) {
+  Snapshot::Text read;
+  uint32_t number = 1;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const MatchingLine& line = lines[i];
+    const bool follows = i > 0 && &lines[i - 1].file.row() == &line.file.row() &&
+                         lines[i - 1].start < line.start;
+    if (line.text == nullptr && !follows) {
+      ASSIGN_OR_RETURN(read, snapshot.ReadText(line.file));
     }
-    files = files.subspan(lines.size());
+    const std::string_view text = line.text == nullptr ? *read : *line.text;
+    const size_t counted = follows ? lines[i - 1].start : 0;
+    number = (follows ? number : 1) + CountLineEnds(text.substr(counted, line.start - counted));
+    const std::string_view shown = text.substr(line.start, line.size);
+    // Only of a long line is the part around the match chosen.
+    const size_t column = line.column                        ? *line.column
+                          : shown.size() > kMaxExcerptBytes ? matcher.Column(shown)
+                                                            : 0;
+    v1::TextMatch& described = *response.add_matches();
+    described.set_path(line.file.path());
+    described.set_line(number);
+    described.set_text(Excerpt(shown, kMaxExcerptBytes, column));
+    const Node around = line.file.NodeAt(number);
+    if (!IsFile(around) && around.start_line() != number) {
+      described.set_within(around.qualified_name());
+    }
   }
-  return matches;
-}
-
-absl::StatusOr<v1::TextMatch> DescribeMatch(const FileMatch& match, SiteReader& reader) {
-  ASSIGN_OR_RETURN(const std::string_view line, reader.Line(match.file, match.at.line));
-  v1::TextMatch described;
-  described.set_path(match.file.path());
-  described.set_line(match.at.line);
-  described.set_text(Excerpt(line, kMaxExcerptBytes, match.at.column));
-  const Node around = match.file.NodeAt(match.at.line);
-  if (!IsFile(around) && around.start_line() != match.at.line) {
-    described.set_within(around.qualified_name());
-  }
-  return described;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<File> FindOneFile(const Snapshot& snapshot, std::string_view path) {
@@ -140,38 +120,38 @@ absl::StatusOr<v1::SearchTextResponse> SearchText(const Snapshot& snapshot,
   ASSIGN_OR_RETURN(const auto matcher, LineMatcher::Create(request));
   ASSIGN_OR_RETURN(const std::string scope, CleanScope(snapshot, request.scope()));
   ASSIGN_OR_RETURN(const FileFilter filter, FileFilter::Parse(request.file_filter()));
+  const auto is_wanted = [&](File file) {
+    return (scope.empty() || file.path().starts_with(scope)) &&
+           (filter.passes_all() || filter.Passes(file.path()));
+  };
+  if (!filter.passes_all() && !AnyFileIs(snapshot, is_wanted)) {
+    return NoFilePasses(request.file_filter());
+  }
+  const LineSearch search = {.snapshot = snapshot,
+                             .matcher = *matcher,
+                             .wanted = is_wanted,
+                             .in_comments = request.in_comments(),
+                             .in_strings = request.in_strings(),
+                             .limit = kMaxMatches,
+                             .call = call};
   v1::SearchTextResponse response;
-  std::vector<File> files;
-  bool any_passes = filter.passes_all();
-  for (const File file : FilesUnder(snapshot, scope)) {
-    if (!filter.Passes(file.path())) continue;
-    any_passes = true;
-    if (file.skipped()) {
-      // Nobody expects lines of an image.
-      if (file.skip_reason() != "binary") response.set_skipped_files(response.skipped_files() + 1);
-    } else if (matcher->MayMatch(file.segment().terms->trigram_filter(file.index()))) {
-      files.push_back(file);
-    }
+  std::vector<std::shared_ptr<TextIndex>> indexes;  // The lines point into them.
+  std::vector<MatchingLine> lines;
+  for (const Layer& layer : snapshot.layers()) {
+    TextIndex& index = *indexes.emplace_back(TextIndex::Of(layer));
+    const auto skipped = std::ranges::count_if(index.skipped_files(), [&](uint32_t file) {
+      return layer.Shows(file) && is_wanted({layer.segment.get(), file});
+    });
+    response.set_skipped_files(response.skipped_files() + skipped);
+    ASSIGN_OR_RETURN(std::vector<MatchingLine> more, FindLines(search, layer, index));
+    Merge(std::move(more), lines);
   }
-  if (!any_passes) return NoFilePasses(request.file_filter());
-  std::ranges::stable_sort(files, {}, [](File file) { return RoleOf(file.node()); });
-
-  ASSIGN_OR_RETURN(std::vector<FileMatch> matches,
-                   MatchFiles(snapshot, files, *matcher, request, call));
-  for (size_t i = 0; i < matches.size(); ++i) {
-    if (i == 0 || matches[i].file.path() != matches[i - 1].file.path()) {
-      response.set_files(response.files() + 1);
-    }
-  }
-  std::ranges::stable_sort(matches, {}, [](const FileMatch& match) { return match.at.edits; });
-
-  response.set_total(matches.size());
-  response.set_truncated(matches.size() == kMaxMatches);
-  SiteReader reader(snapshot);
-  const Range range(request.window(), matches.size());
-  for (size_t i = range.begin; i < range.end; ++i) {
-    ASSIGN_OR_RETURN(*response.add_matches(), DescribeMatch(matches[i], reader));
-  }
+  response.set_files(CountFiles(lines));
+  response.set_total(lines.size());
+  response.set_truncated(lines.size() == kMaxMatches);
+  if (matcher->needles().max_edits > 0) std::ranges::stable_sort(lines, {}, &MatchingLine::edits);
+  const Range range(request.window(), lines.size());
+  RETURN_IF_ERROR(DescribeLines(snapshot, *matcher, std::span(lines).subspan(range.begin, range.end - range.begin), response));
   return response;
 }
 
