@@ -57,7 +57,7 @@ def save_and_find(tool: Tool, client: McpClient, file: Path, name: str) -> None:
         time.sleep(0.01)
 
 
-def time_saves(tool: Tool, files: list[Path]) -> str:
+def save_times(tool: Tool, files: list[Path]) -> list[float]:
     client = tool.connect()
     client.ask(tool.search("main"))
     wait_until_idle()
@@ -66,6 +66,16 @@ def time_saves(tool: Tool, files: list[Path]) -> str:
         times.append(timed(partial(save_and_find, tool, client, file, f"just_saved_{number}")))
         time.sleep(0.5)
     client.close()
+    return times
+
+
+def save_to_answer(tool: Tool) -> float:
+    """The median, for a tool that has indexed its repository. It edits files there."""
+    return statistics.median(save_times(tool, files_to_edit(tool.root, SAVES)))
+
+
+def time_saves(tool: Tool, files: list[Path]) -> str:
+    times = save_times(tool, files)
     return f"{duration(statistics.median(times))} (slowest {duration(max(times))})"
 
 

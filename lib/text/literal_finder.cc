@@ -30,7 +30,8 @@ LiteralFinder::LiteralFinder(std::string_view needle, Case letters)
 
 bool LiteralFinder::IsAt(const char* place) const {
   const std::string_view there(place, needle_.size());
-  return there == needle_ || (letters_ == Case::kAnyAscii && absl::EqualsIgnoreCase(there, needle_));
+  return there == needle_ ||
+         (letters_ == Case::kAnyAscii && absl::EqualsIgnoreCase(there, needle_));
 }
 
 size_t LiteralFinder::Find(std::string_view text, size_t from) const {
@@ -43,7 +44,8 @@ size_t LiteralFinder::Find(std::string_view text, size_t from) const {
     return (bytes | probe.fold) == probe.value;
   };
   for (; from + sizeof(Bytes) <= places; from += sizeof(Bytes)) {
-    const auto words = std::bit_cast<std::array<uint64_t, 2>>(fits(first) & fits(middle) & fits(last));
+    const auto words =
+        std::bit_cast<std::array<uint64_t, 2>>(fits(first) & fits(middle) & fits(last));
     if ((words[0] | words[1]) == 0) continue;
     for (size_t word = 0; word < words.size(); ++word) {
       for (uint64_t bits = words[word] & kLowBitOfEachByte; bits != 0; bits &= bits - 1) {

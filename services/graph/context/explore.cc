@@ -153,7 +153,8 @@ class Explorer {
 
   std::vector<Hit> BestAside(FileRole role, size_t count) const {
     const float weakest = kWeakestAsideShare * std::min(entries_[0].score, 1.0F);
-    std::vector<Hit> hits = ranking_.Best(count, [&](Node node) { return RoleOf(node) == role; }, 1, ranking_.LeastToReach(weakest));
+    std::vector<Hit> hits = ranking_.Best(
+        count, [&](Node node) { return RoleOf(node) == role; }, 1, ranking_.LeastToReach(weakest));
     std::erase_if(hits, [&](const Hit& hit) {
       return hit.score < weakest || std::ranges::count(entries_, hit.node, &Hit::node) > 0;
     });

@@ -61,8 +61,9 @@ class Credit {
     const float whole = count / Blend(length / kUsualFileWords, weights_.text_length_share);
     // A word that fills the code may still name only one file.
     const float path_weight = weights_.path * sought_.weight + weights_.path_flat * sought_.stress;
-    sums.score += path_weight * by_path_ + weights_.text * sought_.weight_among_files *
-                                               Saturate(whole + 2 * path_, weights_.text_half_saturation);
+    sums.score +=
+        path_weight * by_path_ + weights_.text * sought_.weight_among_files *
+                                     Saturate(whole + 2 * path_, weights_.text_half_saturation);
     sums.covered += word_weight_ * Presence(count + path_);
     sums.covered_by_path += word_weight_ * Presence(path_);
     sums.name_words += in_path_.name;
@@ -126,15 +127,17 @@ struct MostSums {
 using SymbolEvidence = std::pair<uint32_t, Evidence>;
 
 // Both lists are by symbol, and so is `merged`.
-void MergeForm(std::span<const SymbolEvidence> earlier, std::span<const TermFiles::Posting> postings,
-               float form_weight, std::vector<SymbolEvidence>& merged) {
+void MergeForm(std::span<const SymbolEvidence> earlier,
+               std::span<const TermFiles::Posting> postings, float form_weight,
+               std::vector<SymbolEvidence>& merged) {
   merged.clear();
   merged.reserve(earlier.size() + postings.size());
   auto next = earlier.begin();
   for (const TermFiles::Posting posting : postings) {
     const uint32_t symbol = posting.symbol;
     while (next != earlier.end() && next->first < symbol) merged.push_back(*next++);
-    merged.push_back(next != earlier.end() && next->first == symbol ? *next++ : SymbolEvidence(symbol, {}));
+    merged.push_back(next != earlier.end() && next->first == symbol ? *next++
+                                                                    : SymbolEvidence(symbol, {}));
     merged.back().second.Add(posting.uses, form_weight);
   }
   merged.insert(merged.end(), next, earlier.end());
@@ -223,7 +226,8 @@ WordScores LayerScorer::Score(uint32_t file) const {
       MergeForm(all, form.files[layer_]->PostingsOf(*links.back().group), form.weight, merged);
       all.swap(merged);
     }
-    const Credit credit(concepts_[number], all[0].first == 0 ? all[0].second : Evidence(), weights_);
+    const Credit credit(concepts_[number], all[0].first == 0 ? all[0].second : Evidence(),
+                        weights_);
     float in_text = 0;
     for (const auto& [symbol, found] : all) {
       credit.AddToSymbol(FieldEvidence(found, /*is_file=*/symbol == 0, weights_),
@@ -238,7 +242,8 @@ WordScores LayerScorer::Score(uint32_t file) const {
   scores.file = finisher.OfFile(file_sums, index_.traits(own_node).name_words);
   for (uint32_t i = 0; i < sums.size(); ++i) {
     if (sums[i].score == 0) continue;
-    scores.symbols[i] = finisher.OfSymbol(sums[i], index_.traits(own_node + i).name_words, file_sums);
+    scores.symbols[i] =
+        finisher.OfSymbol(sums[i], index_.traits(own_node + i).name_words, file_sums);
   }
   return scores;
 }

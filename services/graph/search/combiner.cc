@@ -92,8 +92,9 @@ float Combiner::Combine(const TermIndex& index, uint32_t file, WordScores& score
   }
   // A file adds nothing to a better match inside it.
   if (!is_name_ && scores.symbols[0] < best[0]) scores.symbols[0] = 0;
-  const float shared = file_factors_[static_cast<uint8_t>(index.traits(own_node).role)] * scores.file +
-                       support_ * (best[1] + best[2] + best[3]);
+  const float shared =
+      file_factors_[static_cast<uint8_t>(index.traits(own_node).role)] * scores.file +
+      support_ * (best[1] + best[2] + best[3]);
   const float size = SizeFactor(Doublings(index.file_length(file)));
   float highest = 0;
   for (uint32_t i = 0; i < scores.symbols.size(); ++i) {
@@ -113,7 +114,8 @@ float Combiner::AtMost(const TermIndex& index, const Ceiling& ceiling) const {
   // Any file may have a test in it.
   const float by_role = std::max(roles_[static_cast<uint8_t>(role)],
                                  roles_[static_cast<uint8_t>(std::max(role, FileRole::kTest))]);
-  return sum * SizeFactor(static_cast<float>(std::bit_width(index.file_length(ceiling.file)))) * by_role;
+  return sum * SizeFactor(static_cast<float>(std::bit_width(index.file_length(ceiling.file)))) *
+         by_role;
 }
 
 }  // namespace codelore::graph

@@ -41,7 +41,8 @@ Counts CountVisible(const Snapshot& snapshot) {
 
 Concept::Form ReadForm(const Snapshot& snapshot, Term term, float weight, const Weights& weights) {
   Concept::Form form{term, weight};
-  for (const Layer& layer : snapshot.layers()) form.files.push_back(TermFiles::Of(layer, term, weights));
+  for (const Layer& layer : snapshot.layers())
+    form.files.push_back(TermFiles::Of(layer, term, weights));
   return form;
 }
 
@@ -64,7 +65,8 @@ size_t Frequency(const Snapshot& snapshot, Term term) {
   size_t count = 0;
   for (const Layer& layer : snapshot.layers()) {
     const TermIndex& index = *layer.segment->terms;
-    for (const auto& posting : index.Postings(term)) count += layer.Shows(index.file_of(posting.symbol)) ? 1 : 0;
+    for (const auto& posting : index.Postings(term))
+      count += layer.Shows(index.file_of(posting.symbol)) ? 1 : 0;
   }
   return count;
 }
@@ -118,7 +120,8 @@ void Weigh(const Snapshot& snapshot, const Counts& visible, Concept& found) {
     if (found.forms.empty()) {
       own = rarity;
       found.weight = found.stress * own;
-      found.weight_among_files = found.stress * std::midpoint(own, Rarity(having.files, visible.files));
+      found.weight_among_files =
+          found.stress * std::midpoint(own, Rarity(having.files, visible.files));
     }
     form.weight *= std::min(rarity / own, 1.0F);
     found.forms.push_back(std::move(form));
@@ -126,7 +129,8 @@ void Weigh(const Snapshot& snapshot, const Counts& visible, Concept& found) {
 }
 
 // Files are often named without a mark between the words, as "urldispatcher.py" is.
-Concept::Form ReadFileNames(const Snapshot& snapshot, const Query::Word& word, const Weights& weights) {
+Concept::Form ReadFileNames(const Snapshot& snapshot, const Query::Word& word,
+                            const Weights& weights) {
   Concept::Form form{word.term, weights.part_of_file_name};
   const std::string_view stem = Stem(word.text);
   for (const Layer& layer : snapshot.layers()) {

@@ -44,7 +44,8 @@ class LiteralMatcher : public LineMatcher {
  public:
   LiteralMatcher(const std::string& literal, bool case_sensitive)
       : needles_{.choices = {{literal}}},
-        finder_(literal, case_sensitive ? LiteralFinder::Case::kExact : LiteralFinder::Case::kAnyAscii) {}
+        finder_(literal,
+                case_sensitive ? LiteralFinder::Case::kExact : LiteralFinder::Case::kAnyAscii) {}
 
   const Needles& needles() const override { return needles_; }
 
@@ -75,7 +76,8 @@ class RegexMatcher : public LineMatcher {
     needles_ = NeedlesOf(filtered_);
     for (const std::vector<std::string>& choice : needles_.choices) {
       std::vector<LiteralFinder>& finders = finders_.emplace_back();
-      for (const auto& needle : choice) finders.emplace_back(needle, LiteralFinder::Case::kAnyAscii);
+      for (const auto& needle : choice)
+        finders.emplace_back(needle, LiteralFinder::Case::kAnyAscii);
     }
     has_leads_ = !finders_.empty() && finders_[0].size() <= kMaxLeads &&
                  std::ranges::all_of(needles_.choices[0], IsTelling);
@@ -116,8 +118,11 @@ class RegexMatcher : public LineMatcher {
 
   // Every match is held to the needles, so that it does not matter which index has filtered it.
   static bool HasNeedles(std::string_view line, Choices choices) {
-    const auto is_there = [&](const LiteralFinder& finder) { return finder.Find(line) < line.size(); };
-    return std::ranges::all_of(choices, [&](const auto& choice) { return std::ranges::any_of(choice, is_there); });
+    const auto is_there = [&](const LiteralFinder& finder) {
+      return finder.Find(line) < line.size();
+    };
+    return std::ranges::all_of(
+        choices, [&](const auto& choice) { return std::ranges::any_of(choice, is_there); });
   }
 
   bool Matches(std::string_view line, Choices unchecked) const {
@@ -135,7 +140,9 @@ class RegexMatcher : public LineMatcher {
       }
       return std::ranges::min(places);
     };
-    const auto accept = [&](LineMatch& match) { return Matches(match.line, Choices(finders_).subspan(1)); };
+    const auto accept = [&](LineMatch& match) {
+      return Matches(match.line, Choices(finders_).subspan(1));
+    };
     AddLines(text, next, accept, matches);
   }
 
@@ -147,7 +154,8 @@ class RegexMatcher : public LineMatcher {
       // An empty match may lie at the end of a text that has no last line break.
       return std::min<size_t>(found.data() - text.data(), text.size() - 1);
     };
-    AddLines(text, next, [&](LineMatch& match) { return HasNeedles(match.line, finders_); }, matches);
+    AddLines(
+        text, next, [&](LineMatch& match) { return HasNeedles(match.line, finders_); }, matches);
   }
 
   re2::FilteredRE2 filtered_{1};
@@ -217,7 +225,8 @@ absl::StatusOr<std::unique_ptr<LineMatcher>> LineMatcher::Create(
   if (is_fuzzy) return std::make_unique<FuzzyMatcher>(query);
 
   const std::string regex = request.mode() == v1::TEXT_MODE_REGEX ? query : RE2::QuoteMeta(query);
-  const bool case_sensitive = request.has_case_sensitive() ? request.case_sensitive() : HasCapital(regex);
+  const bool case_sensitive =
+      request.has_case_sensitive() ? request.case_sensitive() : HasCapital(regex);
   if (request.mode() != v1::TEXT_MODE_REGEX && !absl::StrContains(query, '\r') &&
       (case_sensitive || std::ranges::all_of(query, absl::ascii_isascii))) {
     return std::make_unique<LiteralMatcher>(query, case_sensitive);

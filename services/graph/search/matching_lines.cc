@@ -87,8 +87,9 @@ absl::StatusOr<std::vector<MatchingLine>> FindLines(const LineSearch& search, co
       return absl::OkStatus();
     }
     RETURN_IF_ERROR(search.call.CheckAlive());
-    ASSIGN_OR_RETURN(const std::vector<Passage> passages,
-                     index.Find(shard, search.matcher.needles(), search.snapshot, layer, search.wanted));
+    ASSIGN_OR_RETURN(
+        const std::vector<Passage> passages,
+        index.Find(shard, search.matcher.needles(), search.snapshot, layer, search.wanted));
     ASSIGN_OR_RETURN(found[shard], MatchPassages(search, passages));
     counts[shard] = found[shard].size();
     return absl::OkStatus();
@@ -97,7 +98,8 @@ absl::StatusOr<std::vector<MatchingLine>> FindLines(const LineSearch& search, co
   for (const absl::Time end = absl::Now() + kTimeAlone; done < found.size() && absl::Now() < end;) {
     RETURN_IF_ERROR(search_shard(done++));
   }
-  RETURN_IF_ERROR(ParallelFor(found.size() - done, [&](size_t i) { return search_shard(done + i); }));
+  RETURN_IF_ERROR(
+      ParallelFor(found.size() - done, [&](size_t i) { return search_shard(done + i); }));
 
   std::vector<MatchingLine> lines;
   for (const std::vector<MatchingLine>& more : found) {

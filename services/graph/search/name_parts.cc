@@ -32,7 +32,8 @@ class PartFinder {
     return TrigramBlocks(blocks);
   }
 
-  std::vector<uint32_t> Find(std::string_view part, const std::optional<TrigramBlocks>& index) const {
+  std::vector<uint32_t> Find(std::string_view part,
+                             const std::optional<TrigramBlocks>& index) const {
     std::vector<uint32_t> blocks(index ? 0 : block_count());
     std::iota(blocks.begin(), blocks.end(), 0);
     if (index) blocks = index->Find({.choices = {{std::string(part)}}});
@@ -41,8 +42,11 @@ class PartFinder {
     for (const uint32_t block : blocks) {
       const std::string_view text = Block(block);
       uint32_t number = block * kNamesPerBlock;
-      const auto end_of_string = [&]() -> size_t { return string_at_(number).end() - text.begin(); };
-      for (size_t at = finder.Find(text); at < text.size(); at = finder.Find(text, end_of_string())) {
+      const auto end_of_string = [&]() -> size_t {
+        return string_at_(number).end() - text.begin();
+      };
+      for (size_t at = finder.Find(text); at < text.size();
+           at = finder.Find(text, end_of_string())) {
         while (end_of_string() <= at) ++number;
         if (at + part.size() <= end_of_string()) numbers.push_back(number);
       }
@@ -53,7 +57,8 @@ class PartFinder {
  private:
   std::string_view Block(uint32_t block) const {
     const uint32_t first = block * kNamesPerBlock;
-    return {string_at_(first).begin(), string_at_(std::min(first + kNamesPerBlock, count_) - 1).end()};
+    return {string_at_(first).begin(),
+            string_at_(std::min(first + kNamesPerBlock, count_) - 1).end()};
   }
 
   const uint32_t count_;
@@ -74,8 +79,12 @@ class NameParts : public memory::Derived {
     MakeIndex(FileNames(), file_name_blocks_);
   }
 
-  std::vector<uint32_t> FindNames(std::string_view part) const { return Names().Find(part, name_blocks_); }
-  std::vector<uint32_t> FindFiles(std::string_view part) const { return FileNames().Find(part, file_name_blocks_); }
+  std::vector<uint32_t> FindNames(std::string_view part) const {
+    return Names().Find(part, name_blocks_);
+  }
+  std::vector<uint32_t> FindFiles(std::string_view part) const {
+    return FileNames().Find(part, file_name_blocks_);
+  }
 
  private:
   struct NameAt {
@@ -92,11 +101,14 @@ class NameParts : public memory::Derived {
   };
 
   PartFinder<NameAt> Names() const { return {index_.name_count(), {index_}}; }
-  PartFinder<FileNameAt> FileNames() const { return {index_.file_count(), {file_names_, file_name_starts_}}; }
+  PartFinder<FileNameAt> FileNames() const {
+    return {index_.file_count(), {file_names_, file_name_starts_}};
+  }
 
   template <typename StringAt>
   void MakeIndex(const PartFinder<StringAt>& finder, std::optional<TrigramBlocks>& blocks) {
-    if (finder.block_count() >= kManyBlocks && Reserve(TrigramBlocks::MemoryFor(finder.block_count()))) {
+    if (finder.block_count() >= kManyBlocks &&
+        Reserve(TrigramBlocks::MemoryFor(finder.block_count()))) {
       blocks = finder.MakeIndex();
     }
   }

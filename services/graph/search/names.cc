@@ -91,7 +91,8 @@ std::vector<NameMatch> NamesAbbreviatedBy(const Snapshot& snapshot, std::string_
     const TermIndex& index = *layer.segment->terms;
     const auto initial = [&](uint32_t number) { return index.name(number).substr(0, 1); };
     const auto numbers = std::views::iota(0U, index.name_count());
-    for (const uint32_t number : std::ranges::equal_range(numbers, std::string_view(folded).substr(0, 1), {}, initial)) {
+    for (const uint32_t number :
+         std::ranges::equal_range(numbers, std::string_view(folded).substr(0, 1), {}, initial)) {
       const std::string_view name = index.name(number);
       if (!IsSubsequence(folded, name)) continue;
       AddMatches(layer, number, 0.3F + 0.5F * Share(folded, name), matches);

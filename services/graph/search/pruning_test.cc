@@ -24,7 +24,7 @@ class PruningTest : public testing::Test {
  protected:
   // The first words are by far the commonest.
   std::string_view Word() {
-    constexpr std::string_view kWords[] = {"get",   "user", "load",  "Token", "cache", "parse", "db",
+    constexpr std::string_view kWords[] = {"get",   "user", "load", "Token", "cache", "parse", "db",
                                            "fetch", "42",   "Über", "密码",  "check", "quota"};
     return kWords[random_() % (1 + random_() % std::size(kWords))];
   }
@@ -43,7 +43,8 @@ class PruningTest : public testing::Test {
   Project MakeProject(int files, size_t most_functions) {
     Project project;
     for (int i = 0; i < files; ++i) {
-      const std::string path = absl::StrCat(i % 4 == 0 ? "tests/" : "", Word(), "/", Word(), i, ".py");
+      const std::string path =
+          absl::StrCat(i % 4 == 0 ? "tests/" : "", Word(), "/", Word(), i, ".py");
       project[path] = MakeText(1 + random_() % most_functions);
     }
     return project;
@@ -57,7 +58,8 @@ TEST_F(PruningTest, TheBestHitsAreThoseOfScoringEveryFile) {
   const auto no_nearest = [] { return std::vector<Node>(); };
   const auto any = [](Node) { return true; };
   for (int i = 0; i < 24; ++i) {
-    const std::string text = absl::StrCat(i % 4 == 0 ? "function that " : "", Word(), i % 2 ? "_" : " ", Word(), i % 3 == 0 ? " test" : "");
+    const std::string text = absl::StrCat(i % 4 == 0 ? "function that " : "", Word(),
+                                          i % 2 ? "_" : " ", Word(), i % 3 == 0 ? " test" : "");
     const Query query = ParseQuery(text).value();
     const Ranking whole(*snapshot, query, no_nearest);
     size_t strong = 0;
@@ -68,7 +70,8 @@ TEST_F(PruningTest, TheBestHitsAreThoseOfScoringEveryFile) {
     const Ranking pruned(*snapshot, query, no_nearest);
     const std::vector<Hit> best = pruned.Best(10, any);
     ASSERT_EQ(best.size(), 10) << text;
-    for (size_t rank = 0; rank < best.size(); ++rank) EXPECT_EQ(best[rank].node, all[rank].node) << text;
+    for (size_t rank = 0; rank < best.size(); ++rank)
+      EXPECT_EQ(best[rank].node, all[rank].node) << text;
     EXPECT_EQ(pruned.Count(SIZE_MAX, any, 0.5F), strong) << text;
   }
 }
@@ -96,7 +99,8 @@ std::vector<std::string> LinesMatching(const Project& project, const std::string
       int number = 0;
       for (const std::string_view line : absl::StrSplit(absl::StripSuffix(text, "\n"), '\n')) {
         ++number;
-        if (RE2::PartialMatch(absl::StripSuffix(line, "\r"), regex)) places.push_back(absl::StrCat(path, ":", number));
+        if (RE2::PartialMatch(absl::StripSuffix(line, "\r"), regex))
+          places.push_back(absl::StrCat(path, ":", number));
       }
     }
   }
@@ -110,10 +114,12 @@ void ExpectEveryLine(const Snapshot& snapshot, const Project& project) {
     v1::SearchTextRequest request;
     request.set_query(pattern);
     request.set_case_sensitive(false);
-    if (pattern.find_first_of("^$\\[(|") != std::string::npos) request.set_mode(v1::TEXT_MODE_REGEX);
+    if (pattern.find_first_of("^$\\[(|") != std::string::npos)
+      request.set_mode(v1::TEXT_MODE_REGEX);
     const v1::SearchTextResponse response = SearchText(snapshot, request, {}).value();
     std::vector<std::string> places;
-    for (const auto& match : response.matches()) places.push_back(absl::StrCat(match.path(), ":", match.line()));
+    for (const auto& match : response.matches())
+      places.push_back(absl::StrCat(match.path(), ":", match.line()));
     EXPECT_EQ(places, LinesMatching(project, pattern)) << pattern;
   }
 }

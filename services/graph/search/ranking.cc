@@ -125,7 +125,8 @@ size_t Ranking::Count(size_t count, absl::FunctionRef<bool(Node)> wanted, float 
     const std::vector<float>& scores = entry->scores.symbols;
     for (uint32_t i = 0; i < scores.size(); ++i) {
       const Node node(&entry->file.segment(), entry->file.row().first_node + i);
-      if (scores[i] > 0 && scores[i] >= least_score && wanted(node) && ++found == count) return count;
+      if (scores[i] > 0 && scores[i] >= least_score && wanted(node) && ++found == count)
+        return count;
     }
   }
   return found;

@@ -44,8 +44,8 @@ class Ranking {
   // its file, down to `least_kept` of its score, so that other places are seen too; unless the
   // query is a name. A smaller count gives a start of the same list. Nodes whose ScoreOf is below
   // `least_score` are left out, which is much quicker than not wanting them.
-  std::vector<Hit> Best(size_t count, absl::FunctionRef<bool(Node)> wanted,
-                        float least_kept = 1, float least_score = 0) const;
+  std::vector<Hit> Best(size_t count, absl::FunctionRef<bool(Node)> wanted, float least_kept = 1,
+                        float least_score = 0) const;
 
   // The size of that list, which is much quicker to find.
   size_t Count(size_t count, absl::FunctionRef<bool(Node)> wanted, float least_score = 0) const;

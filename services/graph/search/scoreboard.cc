@@ -17,7 +17,9 @@ constexpr float kMargin = 1.001F;
 constexpr int kBitsInStep = 18;
 constexpr uint32_t kSteps = 512;
 
-uint32_t StepOf(float score) { return std::bit_cast<uint32_t>(std::max(score, 0.0F)) >> kBitsInStep; }
+uint32_t StepOf(float score) {
+  return std::bit_cast<uint32_t>(std::max(score, 0.0F)) >> kBitsInStep;
+}
 float TopOf(uint32_t step) { return std::bit_cast<float>((step + 1) << kBitsInStep); }
 
 float BestOf(const Scoreboard::Entry* entry) { return entry->best; }
@@ -101,7 +103,9 @@ void Scoreboard::OrderProspects() {
     }
   }
   const uint32_t lowest = highest - (kSteps - 1);
-  const auto step_of = [&](const Prospect& prospect) { return std::max(StepOf(prospect.at_most), lowest); };
+  const auto step_of = [&](const Prospect& prospect) {
+    return std::max(StepOf(prospect.at_most), lowest);
+  };
   std::array<uint32_t, kSteps> ends{};
   for (const Prospect& prospect : unordered) ++ends[step_of(prospect) - lowest];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
@@ -114,7 +118,8 @@ void Scoreboard::OrderProspects() {
 
 const Scoreboard::Entry* Scoreboard::At(size_t rank, float floor) {
   while (ranked_.size() <= rank) {
-    if (!prospects_.empty() && (waiting_.empty() || prospects_.back().at_most > waiting_[0]->best)) {
+    if (!prospects_.empty() &&
+        (waiting_.empty() || prospects_.back().at_most > waiting_[0]->best)) {
       if (prospects_.back().at_most < floor) return nullptr;
       Score(prospects_.back().layer, prospects_.back().file);
       prospects_.pop_back();

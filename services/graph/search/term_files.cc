@@ -50,7 +50,8 @@ std::array<float, 16> EvidenceOfFields(const Weights& weights) {
 
 }  // namespace
 
-std::shared_ptr<const TermFiles> TermFiles::Of(const Layer& layer, Term term, const Weights& weights) {
+std::shared_ptr<const TermFiles> TermFiles::Of(const Layer& layer, Term term,
+                                               const Weights& weights) {
   const TermIndex& index = *layer.segment->terms;
   const auto common = index.symbol_count() < kManyPostings
                           ? nullptr
@@ -60,7 +61,8 @@ std::shared_ptr<const TermFiles> TermFiles::Of(const Layer& layer, Term term, co
   auto files = std::make_shared<TermFiles>(index, postings, weights);
   if (postings.size() >= kManyPostings) {
     files->groups_.shrink_to_fit();
-    common->Keep({term, &weights}, files, files->groups().size_bytes() + postings.size() * sizeof(Posting));
+    common->Keep({term, &weights}, files,
+                 files->groups().size_bytes() + postings.size() * sizeof(Posting));
   }
   return files;
 }
@@ -87,8 +89,10 @@ TermFiles::TermFiles(const TermIndex& index, std::span<const TermIndex::Posting>
       const SymbolTraits& traits = index.traits(symbol);
       const Evidence found = {.name = static_cast<float>(uses.fields & kInName),
                               .count = static_cast<float>(uses.count)};
-      group.most_in_fields = std::max(group.most_in_fields, symbol == own_node ? 0 : in_fields[uses.fields]);
-      group.most_in_body = std::max(group.most_in_body, BodyEvidence(found, traits.length, weights));
+      group.most_in_fields =
+          std::max(group.most_in_fields, symbol == own_node ? 0 : in_fields[uses.fields]);
+      group.most_in_body =
+          std::max(group.most_in_body, BodyEvidence(found, traits.length, weights));
       group.in_text += TextEvidence(found);
       if (found.name > 0 && (group.name_words == 0 || traits.name_words < group.name_words)) {
         group.name_words = std::max<uint8_t>(traits.name_words, 1);

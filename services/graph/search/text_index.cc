@@ -94,7 +94,9 @@ absl::StatusOr<const TextIndex::Contents*> TextIndex::Load(Shard& shard, const S
                                                            absl::FunctionRef<bool(File)> wanted) {
   const absl::MutexLock lock(shard.mutex);
   if (shard.contents != nullptr) return shard.contents.get();
-  const auto is_searched = [&](uint32_t file) { return layer.Shows(file) && wanted({&segment_, file}); };
+  const auto is_searched = [&](uint32_t file) {
+    return layer.Shows(file) && wanted({&segment_, file});
+  };
   if (std::ranges::none_of(shard.files, is_searched) ||
       !Reserve(shard.MemoryBytes(), kMostOfAllowance)) {
     return nullptr;
@@ -138,7 +140,8 @@ absl::StatusOr<std::vector<Passage>> TextIndex::Find(size_t shard, const Needles
   }
   auto unread = contents->unread.begin();
   const auto add_unread_before = [&](uint32_t place) {
-    for (; unread != contents->unread.end() && *unread < place; ++unread) add_unread(files[*unread]);
+    for (; unread != contents->unread.end() && *unread < place; ++unread)
+      add_unread(files[*unread]);
   };
   uint32_t last_place = kNoRow;
   bool is_searched = false;

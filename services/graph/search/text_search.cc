@@ -71,8 +71,8 @@ absl::Status DescribeLines(const Snapshot& snapshot, const LineMatcher& matcher,
   uint32_t number = 1;
   for (size_t i = 0; i < lines.size(); ++i) {
     const MatchingLine& line = lines[i];
-    const bool follows = i > 0 && &lines[i - 1].file.row() == &line.file.row() &&
-                         lines[i - 1].start < line.start;
+    const bool follows =
+        i > 0 && &lines[i - 1].file.row() == &line.file.row() && lines[i - 1].start < line.start;
     if (line.text == nullptr && !follows) {
       ASSIGN_OR_RETURN(read, snapshot.ReadText(line.file));
     }
@@ -81,7 +81,7 @@ absl::Status DescribeLines(const Snapshot& snapshot, const LineMatcher& matcher,
     number = (follows ? number : 1) + CountLineEnds(text.substr(counted, line.start - counted));
     const std::string_view shown = text.substr(line.start, line.size);
     // Only of a long line is the part around the match chosen.
-    const size_t column = line.column                        ? *line.column
+    const size_t column = line.column                       ? *line.column
                           : shown.size() > kMaxExcerptBytes ? matcher.Column(shown)
                                                             : 0;
     v1::TextMatch& described = *response.add_matches();
@@ -151,7 +151,9 @@ absl::StatusOr<v1::SearchTextResponse> SearchText(const Snapshot& snapshot,
   response.set_truncated(lines.size() == kMaxMatches);
   if (matcher->needles().max_edits > 0) std::ranges::stable_sort(lines, {}, &MatchingLine::edits);
   const Range range(request.window(), lines.size());
-  RETURN_IF_ERROR(DescribeLines(snapshot, *matcher, std::span(lines).subspan(range.begin, range.end - range.begin), response));
+  RETURN_IF_ERROR(DescribeLines(snapshot, *matcher,
+                                std::span(lines).subspan(range.begin, range.end - range.begin),
+                                response));
   return response;
 }
 

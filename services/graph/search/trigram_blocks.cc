@@ -35,7 +35,8 @@ TrigramBlocks::TrigramBlocks(std::span<const std::string_view> blocks)
     // Unlike the rows, this stays in the nearest cache.
     std::array<uint64_t, kRows> column{};
     for (size_t block = 64 * word; block < std::min(64 * (word + 1), block_count_); ++block) {
-      ForEachRow(blocks[block], [&, bit = uint64_t{1} << block % 64](size_t row) { column[row] |= bit; });
+      ForEachRow(blocks[block],
+                 [&, bit = uint64_t{1} << block % 64](size_t row) { column[row] |= bit; });
     }
     for (size_t row = 0; row < kRows; ++row) rows_[row * row_words_ + word] = column[row];
   }
@@ -77,7 +78,8 @@ void TrigramBlocks::AddHavingNearly(std::string_view needle, int max_edits,
     std::ranges::fill(over, 0);
     std::array<uint64_t, 3> lately{};  // Those that needed one for each of the last trigrams.
     ForEachRow(needle, [&](size_t row) {
-      const uint64_t needing = ~(rows_[row * row_words_ + word] | lately[0] | lately[1] | lately[2]);
+      const uint64_t needing =
+          ~(rows_[row * row_words_ + word] | lately[0] | lately[1] | lately[2]);
       lately = {needing, lately[0], lately[1]};
       for (int edits = max_edits; edits > 0; --edits) over[edits] |= over[edits - 1] & needing;
       over[0] |= needing;

@@ -30,7 +30,8 @@ bool NeedsVector(const Row& row) {
 }  // namespace
 
 struct Indexes::Entry : memory::Derived {
-  absl::Status Refresh(const View& view, bool with_relationships) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+  absl::Status Refresh(const View& view, bool with_relationships)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
     absl::Status status = words.Refresh(view, with_relationships);
     CountMemory();
     return status;

@@ -213,7 +213,9 @@ std::span<const Posting> WordIndex::Postings(Term term) const {
 size_t WordIndex::MemoryBytes() const {
   // An interned name is kept twice.
   constexpr size_t kBytesPerName = 200;
-  const auto slots = [](const auto& table) { return table.capacity() * (sizeof(*table.begin()) + 1); };
+  const auto slots = [](const auto& table) {
+    return table.capacity() * (sizeof(*table.begin()) + 1);
+  };
   // Lists that double when they are full are a third empty on average.
   return rows_.capacity() * sizeof(Row) + slots(rows_by_id_) + slots(postings_) +
          posting_count_ * sizeof(Posting) * 3 / 2 +

@@ -100,7 +100,8 @@ std::span<const cypher::Edge> SnapshotIndex::Edges(cypher::NodeId number,
 
 std::shared_ptr<const SnapshotIndex> SnapshotIndexCache::For(
     const std::shared_ptr<const Snapshot>& snapshot) {
-  std::shared_ptr<const SnapshotIndex> index = memory::Derived::Of<SnapshotIndex>(snapshot, *snapshot);
+  std::shared_ptr<const SnapshotIndex> index =
+      memory::Derived::Of<SnapshotIndex>(snapshot, *snapshot);
   if (index->is_too_large()) index->Drop();
   const absl::MutexLock lock(mutex_);
   std::erase_if(indexes_, [&](const auto& kept) { return kept.expired() || kept.lock() == index; });
