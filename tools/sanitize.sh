@@ -92,8 +92,9 @@ run_fuzz() {
 fuzz_target() {
   local mutated stretched log=$3/log
   mkdir -p "$3/corpus"
+  # libFuzzer's watch on memory is off, since LeakSanitizer reports its thread. Stretching has one.
   if (use_sanitizers && "$TMPDIR/mutate" "$1" "$3/corpus" -max_total_time=$(($2 * 2 / 3 + 1)) -max_len=4096 \
-    -timeout=30 -malloc_limit_mb=512 -rss_limit_mb=4096 -artifact_prefix="$3/" -print_final_stats=1) &>"$log" &&
+    -timeout=30 -malloc_limit_mb=512 -rss_limit_mb=0 -artifact_prefix="$3/" -print_final_stats=1) &>"$log" &&
     stretched=$("$TMPDIR/stretch" "$1" $(($2 / 3 + 1)) "$3/stretched.txt" 2>"$log.stretch"); then
     mutated=$(sed -n 's/^stat::number_of_executed_units: *//p' "$log")
     printf '%-18s %8d mutated %6d stretched\n' "$1" "$mutated" "$stretched"

@@ -145,7 +145,26 @@ void WarnOfEmptyPages(size_t page_count, Outline& outline) {
       ", which may be scanned"));
 }
 
+absl::StatusOr<Outline> OutlineOf(WordListReader reader) {
+  const size_t page_count = reader.pages.size();
+  Outline outline{.blocks = LayOut(std::move(reader.pages)),
+                  .fallback_title = reader.title,
+                  .fallback_author = reader.author};
+  if (outline.blocks.empty()) {
+    return absl::InvalidArgumentError(
+        "the PDF has no text; if it is scanned, run OCR on it first, as with ocrmypdf");
+  }
+  WarnOfEmptyPages(page_count, outline);
+  return outline;
+}
+
 }  // namespace
+
+absl::StatusOr<Outline> ReadWordList(std::string_view output) {
+  WordListReader reader;
+  RETURN_IF_ERROR(reader.Take(output));
+  return OutlineOf(std::move(reader));
+}
 
 absl::StatusOr<Outline> ReadPdf(std::string_view bytes, absl::Time deadline) {
   // Poppler would read what is left of a truncated file without a word.
@@ -162,15 +181,7 @@ absl::StatusOr<Outline> ReadPdf(std::string_view bytes, absl::Time deadline) {
                {std::min(deadline, absl::Now() + kLongestRun), kMostMemory},
                [&](std::string_view output) { return reader.Take(output); });
   RETURN_IF_ERROR(Explain(outcome));
-  const size_t page_count = reader.pages.size();
-  Outline outline{.blocks = LayOut(std::move(reader.pages)),
-                  .fallback_title = reader.title,
-                  .fallback_author = reader.author};
-  if (outline.blocks.empty()) {
-    return absl::InvalidArgumentError(
-        "the PDF has no text; if it is scanned, run OCR on it first, as with ocrmypdf");
-  }
-  WarnOfEmptyPages(page_count, outline);
+  ASSIGN_OR_RETURN(Outline outline, OutlineOf(std::move(reader)));
   if (absl::StrContains(outcome->errors, "Syntax Error")) {
     outline.warnings.emplace_back("the PDF has errors, so some of its text may be missing");
   }

@@ -12,6 +12,9 @@ namespace codelore::knowledge {
 
 absl::StatusOr<Outline> ReadPdf(std::string_view bytes, absl::Time deadline);
 
+// The same from what `pdftotext -bbox` has printed.
+absl::StatusOr<Outline> ReadWordList(std::string_view output);
+
 }  // namespace codelore::knowledge
 
 #endif  // CODELORE_SERVICES_KNOWLEDGE_DOCUMENTS_PDF_H_
