@@ -10,6 +10,7 @@ from bench.cluster import faults, sizing
 from bench.cypher import command as cypher
 from bench.dashboard import command as dashboard
 from bench.knowledge import command as knowledge
+from bench.limits import command as limits
 from bench.load import command as load
 from bench.models import command as models
 from bench.processes import adopt_orphans
@@ -21,6 +22,7 @@ BENCHMARKS = {
     "freshness": freshness,
     "replay": replay,
     "soak": soak,
+    "limits": limits,
     "accuracy": accuracy,
     "affected": affected,
     "retrieval": retrieval,

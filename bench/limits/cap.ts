@@ -1,0 +1,59 @@
+// Watches the processes that this one has started, and kills them if they take too much.
+// A limit on address space would not do: thread stacks and allocators reserve far more than they use.
+import * as fs from "node:fs";
+
+function read(file: string): string {
+  try {
+    return fs.readFileSync(file, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+function descendants(pid: number): number[] {
+  const tasks = fs.globSync(`/proc/${pid}/task/*/children`);
+  const children = tasks.flatMap((file) => read(file).split(" ").filter(Boolean).map(Number));
+  return children.flatMap((child) => [child, ...descendants(child)]);
+}
+
+// The kernel keeps each process's peak, so nothing between two looks is missed.
+function peakOf(pid: number): number {
+  return 1024 * Number(/VmHWM:\s*(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0);
+}
+
+function killAll(): void {
+  for (const pid of descendants(process.pid)) {
+    try {
+      process.kill(pid, "SIGKILL");
+    } catch {
+      // It has just ended.
+    }
+  }
+}
+
+export class Cap {
+  peakBytes = 0;
+  /** Rejects when the memory is exceeded, and never resolves. */
+  readonly exceeded: Promise<never>;
+  private timer?: NodeJS.Timeout;
+  private readonly deadline: AbortSignal;
+
+  constructor(mostBytes: number, deadline: AbortSignal) {
+    this.deadline = deadline;
+    deadline.addEventListener("abort", killAll);
+    this.exceeded = new Promise((_, reject) => {
+      this.timer = setInterval(() => {
+        const bytes = descendants(process.pid).reduce((sum, pid) => sum + peakOf(pid), 0);
+        this.peakBytes = Math.max(this.peakBytes, bytes);
+        if (bytes <= mostBytes) return;
+        reject(new Error(`it took ${bytes} bytes of memory`));
+        killAll();
+      }, 100);
+    });
+  }
+
+  end(): void {
+    clearInterval(this.timer);
+    this.deadline.removeEventListener("abort", killAll);
+  }
+}
