@@ -11,6 +11,7 @@ export const cypherTrials: Trials = {
     const hoards = [
       "UNWIND range(1, 9999) AS a UNWIND range(1, 9999) AS b RETURN size(collect([a, b, a, b, a, b, a, b]))",
       "RETURN size(reduce(text = 'x', i IN range(1, 60) | text + text))",
+      "RETURN size(reduce(list = [1], i IN range(1, 60) | list + list))",
       "RETURN size(range(1, 999999999))",
     ];
     for (const cypher of hoards) assertRefused(await query(lab, cypher), /(memory|size) limit/);
@@ -19,8 +20,8 @@ export const cypherTrials: Trials = {
     const count = (last: number) => query(lab, `UNWIND range(1, ${last}) AS a RETURN a`);
     assert.doesNotMatch(succeeded(await count(rows)), /incomplete/);
     assert.match(succeeded(await count(rows + 1)), /^incomplete/);
-    const wide = await query(lab, "UNWIND range(1, 1000) AS a RETURN a, $text", { text: "x".repeat(Math.ceil(bytes / 100)) });
-    assert.match(succeeded(wide), /^incomplete.*24 M/);
+    const wide = { cypher: "UNWIND range(1, 1000) AS a RETURN a, $text", params: { text: "x".repeat(Math.ceil(bytes / 100)) } };
+    assert.match((await lab.json<{ incomplete: string }>("query", wide)).incomplete, /24 M/);
   },
   async "A query's text"(lab, bytes) {
     await edge(bytes, /size limit/, (size) => query(lab, `RETURN '${"x".repeat(size - 9)}'`));

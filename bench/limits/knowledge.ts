@@ -1,4 +1,5 @@
 // The limits on notes, documents and conversations.
+import assert from "node:assert/strict";
 import * as path from "node:path";
 import { configure, pdf, type Placed, serve } from "../../tests/documents/support.ts";
 import { assertRefused, edge, type Lab, nearEdge, prose, succeeded, times, type Trials } from "./lab.ts";
@@ -9,11 +10,6 @@ const store = (lab: Lab, args: object) => lab.call("knowledge", { action: "store
 function add(lab: Lab, name: string, content: string | Buffer, args = {}) {
   lab.box.write({ [name]: content });
   return lab.call("knowledge", { action: "add", input: name, ...args });
-}
-
-function runOnFile(lab: Lab, action: string, content: string) {
-  lab.box.write({ "input.txt": content }, lab.box.root);
-  return lab.run(["knowledge", action, path.join(lab.box.root, "input.txt")]);
 }
 
 const page = (body: string) => `<html><body><p>Prices</p>${body}</body></html>`;
@@ -47,7 +43,9 @@ export const knowledgeTrials: Trials = {
     assertRefused(await store(lab, { supersedes: names(items + 1) }), /`supersedes`/);
   },
   async "Items of one recall"(lab, items) {
-    await edge(items, /limit/, (limit) => lab.call("knowledge", { action: "recall", text: "prices", limit }));
+    succeeded(await add(lab, "many.md", times(2 * items, (i) => `# Part ${i}\n\nPrices rise by ${i}.\n\n`).join("")));
+    const { hits } = await lab.json<{ hits: unknown[] }>("knowledge", { action: "recall", text: "prices", limit: 2 * items });
+    assert.ok(hits.length > 0 && hits.length <= items, `${hits.length} hits`);
   },
   async "A file to import"(lab, bytes) {
     lab.box.write({ "vast.json": "{}".padEnd(bytes + 1) }, lab.box.root);
@@ -109,13 +107,11 @@ export const knowledgeTrials: Trials = {
     await edge(redirects, /redirects/, fetch);
     assertRefused(await fetch("silent"), /time/);
   },
-  async "A conversation's file"(lab, bytes, lines, turns) {
+  async "A conversation"(lab, lines, turns) {
     const chat = (count: number) => times(count, (i) => `${i % 2 ? "Ada" : "Bob"}: yes ${i}\n`).join("");
-    const ingest = (content: string) => runOnFile(lab, "ingest-conversation", content);
-    assertRefused(await ingest(prose(bytes + 1)), /10 MB/);
-    assertRefused(await ingest(chat(2) + "and\n".repeat(lines)), /lines/);
-    assertRefused(await ingest(chat(turns + 1)), /turns/);
-    succeeded(await ingest(chat(turns)));
+    const ingest = (text: string) => lab.call("knowledge", { action: "ingest_conversation", text });
+    await nearEdge(lines, /lines/, (count) => ingest(chat(2) + "\n".repeat(count) + chat(2)));
+    await edge(turns, /turns/, (count) => ingest(chat(count)));
   },
   "A text for a model provider": ["tests/models_providers.test.ts", "Voyage gets documents and queries within its limits, and each text once"],
 };

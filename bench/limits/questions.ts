@@ -65,9 +65,7 @@ export const questionTrials: Trials = {
     await edge(items, /at most/, (count) => lab.call("codelens_affected", { files: times(count, (i) => `shop/${i}.py`) }));
   },
   async "A symbol"(lab, bytes) {
-    const ask = (size: number) => lab.call("relations", { symbol: "".padEnd(size, "a.") });
-    assertRefused(await ask(bytes), /no symbol/);
-    assertRefused(await ask(bytes + 1), /longer than/);
+    await edge(bytes, /longer than/, (size) => lab.call("relations", { symbol: "".padEnd(size, "a.") }));
   },
   async "A text pattern"(lab, bytes, fuzzy) {
     const search = (mode: string) => (size: number) => lab.call("search", { action: "text", mode, query: "".padEnd(size, "a?") });

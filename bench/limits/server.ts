@@ -36,6 +36,7 @@ export const serverTrials: Trials = {
     await edge(patterns, /branch patterns/, (count) => add(count, bytes));
     await edge(bytes, /branch patterns/, (size) => add(1, size));
   },
+  "A repository's mirror": ["tests/repositories.test.ts", "a push that makes a mirror too large is refused"],
   async "Branches indexed on each push"(lab, branches) {
     const server = await lab.server();
     const repository = server.origin.create("shop", shop);

@@ -27,7 +27,8 @@ GAUGES = [
 
 def read_gauges(pid: int) -> list[float]:
     process = Path(f"/proc/{pid}")
-    resident_pages = int((process / "statm").read_text().split()[1])
+    # Pages of files are left out: the system takes them back at will, which would hide growth.
+    resident, of_files = map(int, (process / "statm").read_text().split()[1:3])
     handles = list((process / "fdinfo").iterdir())
     watches = 0
     for handle in handles:
@@ -36,7 +37,7 @@ def read_gauges(pid: int) -> list[float]:
         except OSError:
             continue
     threads = len(os.listdir(process / "task"))
-    return [resident_pages * os.sysconf("SC_PAGESIZE") / 1e6, len(handles), threads, watches]
+    return [(resident - of_files) * os.sysconf("SC_PAGESIZE") / 1e6, len(handles), threads, watches]
 
 
 def cpu_seconds_of(pid: int) -> float:
