@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from bench import freshness, replay, speed, tool_sizes
+from bench import freshness, replay, speed, text_search, tool_sizes
 from bench.accuracy import command as accuracy
 from bench.affected import command as affected
 from bench.cluster import faults, sizing
@@ -20,6 +20,7 @@ from bench.soak import command as soak
 BENCHMARKS = {
     "speed": speed,
     "freshness": freshness,
+    "text-search": text_search,
     "replay": replay,
     "soak": soak,
     "limits": limits,

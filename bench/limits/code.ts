@@ -117,6 +117,7 @@ export const codeTrials: Trials = {
     assertRefused(await lab.box.runProgram("sh", ["-c", pipeline, binary, script]), /GiB/);
   },
   "Loaded snapshots": ["services/graph/store/store_test.cc", "StaysWithinItsMemoryBudget"],
+  "Indexes that are derived on first use": ["services/graph/search/pruning_test.cc", "TextSearchFindsEveryLineWhateverTheLayersAndTheMemory"],
   async "Open checkouts"(lab, checkouts) {
     const agent = await Agent.start(lab.box, "handshake", ["--no-daemon"]);
     for (const repo of makeFolders(lab, 3 * checkouts)) {

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "cli/host/data_folder.h"
 #include "cli/host/graph_services.h"
+#include "cli/host/memory_budget.h"
 #include "cli/host/process.pb.h"
 #include "cli/host/process_service.h"
 #include "grpcpp/impl/service_type.h"
@@ -59,7 +60,9 @@ absl::StatusOr<std::unique_ptr<rpc::Server>> Host::StartInner(
 
 absl::Status Host::StartInnerServers(const HostOptions& options) {
   RETURN_IF_ERROR(CheckNoRestoreIsUnfinished(lock_.folder()));
-  ASSIGN_OR_RETURN(auto backend, graph::Backend::Open(lock_.folder() / kStoreName));
+  ASSIGN_OR_RETURN(const size_t snapshot_bytes, ApplyMemoryBudget());
+  ASSIGN_OR_RETURN(auto backend, graph::Backend::Open(lock_.folder() / kStoreName,
+                                                      /*volumes=*/nullptr, snapshot_bytes));
   knowledge_service_ = knowledge::MakeKnowledgeService(lock_.folder() / kKnowledgeName);
   ASSIGN_OR_RETURN(knowledge_server_, StartInner({knowledge_service_.get()}));
 

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "cli/host/data_folder.h"
 #include "cli/host/graph_services.h"
+#include "cli/host/memory_budget.h"
 #include "grpcpp/impl/service_type.h"
 #include "lib/backup/services.h"
 #include "lib/rpc/server.h"
@@ -148,6 +149,8 @@ class Services final : public InnerServices {
 
 absl::StatusOr<std::unique_ptr<InnerServices>> InnerServices::Start(
     const ServerSettings& settings, Peers& peers, const std::function<bool()>& stopping) {
+  // The share for snapshots has a flag of its own here.
+  RETURN_IF_ERROR(ApplyMemoryBudget().status());
   auto services = std::make_unique<Services>();
   if (settings.cluster && (settings.Runs(kGraph) || settings.Runs(kKnowledge))) {
     RETURN_IF_ERROR(services->JoinCluster(settings, stopping));

@@ -1,5 +1,6 @@
 #include "services/graph/backend/backend.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "services/graph/backend/graph_data.h"
@@ -46,7 +47,12 @@ absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(const std::filesystem::pa
                                                        std::shared_ptr<storage::Volumes> volumes,
                                                        size_t snapshot_bytes) {
   GraphDataOptions options = {.volumes = std::move(volumes)};
-  if (snapshot_bytes != 0) options.memory.snapshots = snapshot_bytes;
+  if (snapshot_bytes != 0) {
+    MemoryBudget& memory = options.memory;
+    memory.snapshots = snapshot_bytes;
+    memory.manifests = std::min(memory.manifests, snapshot_bytes / 4);
+    memory.texts = std::min(memory.texts, snapshot_bytes / 16);
+  }
   ASSIGN_OR_RETURN(std::unique_ptr<GraphData> data, GraphData::Open(folder, options));
   return std::make_unique<AssembledBackend>(std::move(data));
 }

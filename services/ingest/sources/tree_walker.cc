@@ -73,7 +73,9 @@ std::vector<std::string> TrackedPaths::DifferenceFrom(const TrackedPaths& other)
 std::shared_ptr<const IgnoreScope> IgnoreScope::Enter(std::shared_ptr<const IgnoreScope> outer,
                                                       const std::string& root,
                                                       const std::string& folder) {
-  const auto text = ReadRegularFile(JoinPath(root, folder) + "/.gitignore", kLargestIgnoreFile);
+  auto text = ReadRegularFile(JoinPath(root, folder) + "/.gitignore", kLargestIgnoreFile);
+  // Whatever it ignores must stay out. The file itself shows among the skipped ones.
+  if (absl::IsOutOfRange(text.status())) text = "*\n!/.gitignore\n";
   if (!text.ok()) return outer;
   return std::make_shared<const IgnoreScope>(
       std::move(outer), folder.empty() ? 0 : folder.size() + 1, IgnoreRules(*text));

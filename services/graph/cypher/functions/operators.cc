@@ -39,10 +39,18 @@ void CheckDivisor(int64_t divisor) {
   if (divisor == 0) Fail(kArithmeticError, "division by zero");
 }
 
+// The budget counts a value only once it is made, and each join can double it.
+void CheckJoin(size_t bytes) {
+  constexpr size_t kMaxJoinedBytes = 128 << 20;
+  if (bytes <= kMaxJoinedBytes) return;
+  Fail(kTooLarge, absl::StrCat("+ passed the size limit of ", kMaxJoinedBytes >> 20, " MB"));
+}
+
 Value JoinLists(const Value& left, const Value& right) {
   const auto items = [](const Value& value) {
     return value.is(Type::kList) ? value.items() : std::span(&value, 1);
   };
+  CheckJoin((items(left).size() + items(right).size()) * sizeof(Value));
   Values joined;
   joined.reserve(items(left).size() + items(right).size());
   joined.assign(items(left).begin(), items(left).end());
@@ -77,7 +85,10 @@ Value Add(const Value& left, const Value& right) {
   const TypeSet types = SetOf(left.type(), right.type());
   if ((types & kLists) != 0) return JoinLists(left, right);
   if ((types & kStrings) != 0 && (types & ~(kStrings | kNumbers | kBooleans)) == 0) {
-    return Value::String(ScalarToString(left) + ScalarToString(right));
+    const std::string end = ScalarToString(right);
+    std::string joined = ScalarToString(left);
+    CheckJoin(joined.size() + end.size());
+    return Value::String(joined += end);
   }
   if (types == kTemporals) {
     if (IsDuration(right)) return Value::Time(left.temporal().Plus(right.temporal(), 1));
