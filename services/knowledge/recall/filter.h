@@ -19,8 +19,6 @@ class Filter {
   // Both must outlive it.
   static absl::StatusOr<Filter> Create(const View& view, const v1::RecallRequest& request);
 
-  // Whether what no longer holds is wanted too.
-  bool wants_history() const { return wants_history_; }
   bool Wants(char kind) const;
   // Whether it says more than when.
   bool IsNarrow() const;
@@ -43,6 +41,7 @@ class Filter {
 
   const View& view_;
   const v1::RecallRequest& request_;
+  // Whether what no longer holds is wanted too.
   bool wants_history_;
   std::optional<Interval> span_;
   // Normal names.

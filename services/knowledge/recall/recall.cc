@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <set>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "lib/status/macros.h"
 #include "services/knowledge/recall/filter.h"
+#include "services/knowledge/recall/hit_list.h"
 #include "services/knowledge/recall/ranking.h"
 
 namespace codelore::knowledge {
@@ -29,7 +28,12 @@ struct Candidate {
   Ranked ranked;
 };
 
-Micros StartOf(const Hit& hit) { return ValidTime(hit.item()).from; }
+pb::Name NameIn(const Versions& versions) {
+  pb::Name name;
+  name.set_id(versions.front().claim.id());
+  name.set_text(versions.front().claim.text());
+  return name;
+}
 
 class Recaller {
  public:
@@ -56,7 +60,7 @@ class Recaller {
     if (lists || falls_back) RETURN_IF_ERROR(AddNewest());
     response_.set_filters_only(falls_back && !question_.is_vague && !hits_.empty());
 
-    response_.set_more(IsFull());
+    response_.set_more(list_.IsFull());
     hits_.resize(std::min(hits_.size(), limit_));
     if (request_.timeline()) {
       std::ranges::reverse(hits_);
@@ -74,72 +78,18 @@ class Recaller {
   using Ranker = absl::FunctionRef<std::vector<Ranked>(const WordIndex&, std::span<const float>,
                                                        const RowFilter&, size_t count)>;
 
-  // One more than the limit tells that there are more.
-  bool IsFull() const { return hits_.size() > limit_; }
   bool AsksForDerived() const {
     return !request_.kinds().empty() || !request_.type().empty() ||
            !request_.relation_type().empty();
   }
 
-  absl::Status AddVersions(std::span<const ClaimVersion> versions, Ranked ranked,
-                           bool is_end = false) {
-    if (versions.empty() || !seen_.insert(versions.front().claim.id()).second) {
-      return absl::OkStatus();
-    }
-    ASSIGN_OR_RETURN(std::vector<Hit> hits, filter_.Hits(versions, is_end));
-    for (Hit& hit : hits) {
-      hit.set_score(ranked.score);
-      hit.set_coverage(ranked.coverage);
-      hits_.push_back(std::move(hit));
-    }
-    return absl::OkStatus();
-  }
-
-  // A duplicate shows itself only if the entity that stands for it does not pass the filter.
-  absl::Status AddItem(std::string_view id, Ranked ranked) {
-    if (const pb::Name* kept = view_.merges().Kept(id)) {
-      RETURN_IF_ERROR(AddItem(kept->id(), ranked));
-      if (std::ranges::any_of(hits_,
-                              [&](const Hit& hit) { return hit.item().id() == kept->id(); })) {
-        return absl::OkStatus();
-      }
-    }
-    if (seen_.contains(id)) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const Versions versions, view_.tables().All(id));
-    return AddVersions(versions, ranked);
-  }
-
   absl::Status AddById() {
     ASSIGN_OR_RETURN(const Versions versions, view_.tables().All(text_));
     if (versions.empty()) return absl::OkStatus();
-    RETURN_IF_ERROR(AddVersions(versions, kCertain));
-    RETURN_IF_ERROR(AddChildren(versions));
+    RETURN_IF_ERROR(list_.AddVersions(versions, kCertain));
+    RETURN_IF_ERROR(list_.AddChildren(versions));
     if (!text_.starts_with(kEntity)) return absl::OkStatus();
-    return AddRelationships({NameIn(versions)});
-  }
-
-  absl::Status AddChildren(const Versions& parent) {
-    std::set<std::string> origins;
-    for (const ClaimVersion& version : parent) origins.insert(OriginUnder(version.claim));
-    std::set<std::pair<uint32_t, std::string>> children;
-    for (const std::string& origin : origins) {
-      ASSIGN_OR_RETURN(const auto keys, view_.tables().Follow(Link::kByOrigin, origin));
-      for (const std::string& key : keys) {
-        ASSIGN_OR_RETURN(const Versions versions, view_.tables().Current(key));
-        children.emplace(versions.empty() ? 0 : versions.back().claim.position(), IdIn(key));
-      }
-    }
-    for (const auto& [position, id] : children) {
-      if (!IsFull()) RETURN_IF_ERROR(AddItem(id, kCertain));
-    }
-    return absl::OkStatus();
-  }
-
-  static pb::Name NameIn(const Versions& versions) {
-    pb::Name name;
-    name.set_id(versions.front().claim.id());
-    name.set_text(versions.front().claim.text());
-    return name;
+    return list_.AddRelationships({NameIn(versions)});
   }
 
   absl::Status AddByName() {
@@ -153,14 +103,14 @@ class Recaller {
       if (!request_.type().empty() && NormalName(claim.type()) != NormalName(request_.type()))
         continue;
       names.push_back(NameIn(versions));
-      RETURN_IF_ERROR(view_.merges().Kept(id) == nullptr ? AddVersions(versions, kCertain)
-                                                         : AddItem(id, kCertain));
-      if (claim.digest() != 0) RETURN_IF_ERROR(AddChildren(versions));
+      RETURN_IF_ERROR(view_.merges().Kept(id) == nullptr ? list_.AddVersions(versions, kCertain)
+                                                         : list_.AddItem(id, kCertain));
+      if (claim.digest() != 0) RETURN_IF_ERROR(list_.AddChildren(versions));
       names_document |= claim.digest() != 0;
     }
     if (names.empty()) return absl::OkStatus();
     is_name_ = true;
-    RETURN_IF_ERROR(AddRelationships(names));
+    RETURN_IF_ERROR(list_.AddRelationships(names));
     if (!request_.type().empty() && !names_document) return absl::OkStatus();
 
     std::set<std::string> spellings = {std::string(text_)};
@@ -175,47 +125,6 @@ class Recaller {
                       return RankByAllTerms(index, terms, rows, count);
                     }));
     }
-    return absl::OkStatus();
-  }
-
-  // Those that somebody stated come first, and among them the newest. Half of the limit is left
-  // for the passages, which say all that was extracted from them.
-  absl::Status AddRelationships(const std::vector<pb::Name>& names) {
-    std::set<std::string> ids;
-    std::set<std::string> normal_names;
-    Versions versions;
-    for (const pb::Name& name : names) {
-      for (const pb::Name& member : view_.merges().Family(name)) {
-        ids.insert(member.id());
-        if (!normal_names.insert(NormalName(member.text())).second) continue;
-        ASSIGN_OR_RETURN(Versions around, view_.tables().Around(member.text()));
-        std::ranges::move(around, std::back_inserter(versions));
-      }
-    }
-    const size_t first = hits_.size();
-    RETURN_IF_ERROR(GroupByItem(versions, [&](std::span<const ClaimVersion> item) {
-      const pb::Claim& claim = item.front().claim;
-      if (!ids.contains(claim.head().id()) && !ids.contains(claim.tail().id()))
-        return absl::OkStatus();
-      return AddVersions(item, kCertain, /*is_end=*/true);
-    }));
-    std::ranges::stable_sort(
-        hits_.begin() + first, hits_.end(), std::greater(),
-        [](const Hit& hit) { return std::pair(hit.item().parent().empty(), StartOf(hit)); });
-    // Merged entities may have had the same relationship.
-    std::set<std::tuple<std::string, std::string, std::string, Micros>> distinct;
-    size_t extracted = 0;
-    const size_t most_extracted = filter_.Wants(kPassage) ? limit_ / 2 : SIZE_MAX;
-    const auto dropped =
-        std::ranges::remove_if(hits_.begin() + first, hits_.end(), [&](const Hit& hit) {
-          const Item& item = hit.item();
-          return (view_.merges().size() > 0 &&
-                  !distinct
-                       .emplace(item.head().id(), item.type(), item.tail().id(), ValidTime(item).to)
-                       .second) ||
-                 (!item.parent().empty() && ++extracted > most_extracted);
-        });
-    hits_.erase(dropped.begin(), dropped.end());
     return absl::OkStatus();
   }
 
@@ -250,7 +159,7 @@ class Recaller {
   // The index cannot tell for sure which rows hold, so it is asked for more until enough do.
   absl::Status AddRanked(bool with_relationships, bool with_derived, const Meaning& meaning,
                          Ranker rank) {
-    for (size_t count = 2 * limit_ + 10; !IsFull(); count *= 8) {
+    for (size_t count = 2 * limit_ + 10; !list_.IsFull(); count *= 8) {
       std::vector<Candidate> candidates;
       RETURN_IF_ERROR(indexes_.Read(
           request_.context().repository(), view_, with_relationships, meaning,
@@ -265,7 +174,7 @@ class Recaller {
                   {id_of(ranked.row), id_of(row.previous), id_of(row.next), ranked});
             }
           }));
-      for (size_t i = 0; i < candidates.size() && !IsFull(); ++i) {
+      for (size_t i = 0; i < candidates.size() && !list_.IsFull(); ++i) {
         RETURN_IF_ERROR(AddCandidate(candidates[i]));
       }
       if (candidates.size() < count) break;
@@ -276,7 +185,7 @@ class Recaller {
 
   absl::Status AddCandidate(const Candidate& candidate) {
     const size_t before = hits_.size();
-    RETURN_IF_ERROR(AddItem(candidate.id, candidate.ranked));
+    RETURN_IF_ERROR(list_.AddItem(candidate.id, candidate.ranked));
     if (!with_neighbours_ || hits_.size() == before) return absl::OkStatus();
     for (const auto& [id, turns] : {std::pair(&candidate.previous, hits_.back().mutable_before()),
                                     std::pair(&candidate.next, hits_.back().mutable_after())}) {
@@ -301,8 +210,6 @@ class Recaller {
     return absl::OkStatus();
   }
 
-  static constexpr Ranked kCertain = {.score = 1, .coverage = 1};
-
   Indexes& indexes_;
   const View& view_;
   const Filter& filter_;
@@ -313,9 +220,9 @@ class Recaller {
   const size_t limit_;
   bool is_name_ = false;
   bool with_neighbours_ = false;
-  absl::flat_hash_set<std::string> seen_;
 
-  std::vector<Hit> hits_;
+  HitList list_{view_, filter_, limit_};
+  std::vector<Hit>& hits_ = list_.hits();
   v1::RecallResponse response_;
 };
 
