@@ -148,6 +148,20 @@ test("the audit log has each write and refusal, but not what was written", async
   assert.deepEqual([second.entries.map((entry) => entry.action), second.cursor], [["knowledge store"], undefined]);
 });
 
+test("a reader's made-up notes are linked, but make the server keep nothing", async () => {
+  const docs = { context: { repository: "docs" } };
+  const { snapshot } = only<{ snapshot: string }>(await door.call("IngestService.Resolve", docs));
+  const keptAfterLinking = async (grant: string) => {
+    const request = { ...docs, snapshot, items: [{ mentions: ["run"], provenance: { snapshot } }] };
+    const linked = await door.call("NotesService.LinkNotes", request, await create("linker", "--grant", grant));
+    assert.match(JSON.stringify(only(linked)), /a\.py/);
+    const refs = await door.call("SnapshotService.ListRefs", { ...docs, prefix: "notes/" });
+    return only<{ states?: object[] }>(refs).states?.length ?? 0;
+  };
+  assert.equal(await keptAfterLinking("docs:read"), 0);
+  assert.equal(await keptAfterLinking("docs:write"), 1);
+});
+
 test("every message of a stream is checked, and an upload that is cut off leaves nothing", async () => {
   const token = await create("importer", "--grant", "acme/*:write");
   const method = "HistoryService.Import";

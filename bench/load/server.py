@@ -101,9 +101,10 @@ class Server:
         pairs = (line.rsplit(" ", 1) for line in lines if line and not line.startswith("#"))
         return {name: float(value) for name, value in pairs}
 
-    def resident_bytes(self, service: str) -> int:
-        pages = Path(f"/proc/{self.processes[service].pid}/statm").read_text().split()[1]
-        return int(pages) * os.sysconf("SC_PAGESIZE")
+    def own_bytes(self, service: str) -> int:
+        """Resident, less the pages of files, whose eviction would hide growth."""
+        pages = Path(f"/proc/{self.processes[service].pid}/statm").read_text().split()
+        return (int(pages[1]) - int(pages[2])) * os.sysconf("SC_PAGESIZE")
 
     def cpu_seconds(self, service: str) -> float:
         """With the child processes that have ended, such as git."""

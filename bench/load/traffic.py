@@ -73,7 +73,7 @@ class Traffic:
         for _ in range(max(1, seconds // SAMPLE_SECONDS)):
             await asyncio.sleep(SAMPLE_SECONDS)
             for service in SERVICES:
-                phase.memory[service].append(self.server.resident_bytes(service))
+                phase.memory[service].append(self.server.own_bytes(service))
 
     async def steady(self, seconds: int, push_interval: float = 0) -> Phase:
         phase = Phase()

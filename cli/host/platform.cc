@@ -84,6 +84,13 @@ int64_t ResidentBytes() {
   return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
+void KeepHeapCompact() {
+  constexpr int kLargeBlockBytes = 1 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargeBlockBytes);
+  mallopt(M_TRIM_THRESHOLD, kLargeBlockBytes);
+  mallopt(M_ARENA_MAX, std::min(2 * sysconf(_SC_NPROCESSORS_ONLN), 16L));
+}
+
 void HeapTrimmer::TrimIfGrown() {
   const int64_t resident_bytes = ResidentBytes();
   settled_bytes_ = std::min(settled_bytes_, resident_bytes);

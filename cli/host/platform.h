@@ -31,6 +31,10 @@ void AllowMoreDescriptors();
 
 int64_t ResidentBytes();
 
+// Left to itself, the allocator comes to hold, in each of many arenas, the most that a thread ever
+// needed. Call it before starting threads.
+void KeepHeapCompact();
+
 // Gives the system back the heap that indexing has freed, which the allocator would keep.
 class HeapTrimmer {
  public:

@@ -159,6 +159,7 @@ class Process {
 }  // namespace
 
 absl::Status RunServer(const ServerSettings& settings) {
+  KeepHeapCompact();
   const absl::Notification& stop = WatchSignals();
   umask(S_IRWXG | S_IRWXO);
   AllowMoreDescriptors();

@@ -77,6 +77,7 @@ absl::StatusOr<AnchorStore::Anchors> AnchorStore::Save(Repository& repository,
     anchor.set_content_hash(ContentHashOf(node));
     anchor.set_is_file(node.kind() == v1::NODE_KIND_FILE);
   }
+  if (mode_ == Mode::kOnlyRead) return std::make_shared<const stored::Anchors>(std::move(anchors));
   // If a crash loses the object, the ref lets it be worked out again.
   absl::Status saved = nodes.empty() ? absl::OkStatus() : KeepFromExpiring(repository, snapshot);
   const std::string bytes = anchors.SerializeAsString();

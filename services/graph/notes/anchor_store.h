@@ -20,7 +20,10 @@ class AnchorStore {
  public:
   using Anchors = std::shared_ptr<const stored::Anchors>;
 
-  explicit AnchorStore(Store& store) : store_(store) {}
+  // One that only reads gives the same anchors, but leaves nothing in the store.
+  enum class Mode { kSave, kOnlyRead };
+
+  AnchorStore(Store& store, Mode mode) : store_(store), mode_(mode) {}
 
   // Works them out on first use. There are none if the mention fitted nothing, or the origin had
   // expired by then. Where they are in another snapshot than the origin, they were adopted.
@@ -37,6 +40,7 @@ class AnchorStore {
   Anchors Remember(std::string_view key, stored::Anchors anchors);
 
   Store& store_;
+  const Mode mode_;
   storage::LruCache<stored::Anchors> cache_{32 << 20};
 };
 

@@ -19,7 +19,8 @@ namespace codelore::graph {
 
 // What the linkers of all calls share.
 struct LinkerMemory {
-  explicit LinkerMemory(Store& shared_store) : store(shared_store), anchors(shared_store) {}
+  LinkerMemory(Store& shared_store, AnchorStore::Mode mode)
+      : store(shared_store), anchors(shared_store, mode) {}
 
   Store& store;
   AnchorStore anchors;

@@ -14,7 +14,9 @@ namespace {
 class NotesService final : public v1::NotesService::Service, public Notes {
  public:
   NotesService(Store& store, const std::shared_ptr<grpc::Channel>& knowledge)
-      : memory_(store), joined_(memory_, knowledge) {}
+      : memory_(store, AnchorStore::Mode::kSave),
+        readers_memory_(store, AnchorStore::Mode::kOnlyRead),
+        joined_(memory_, knowledge) {}
 
   grpc::Service* service() override { return this; }
   KnowledgeSource& source() override { return joined_; }
@@ -40,7 +42,9 @@ class NotesService final : public v1::NotesService::Service, public Notes {
   absl::StatusOr<Linker> Open(const auto& request, v1::Access needed) {
     RETURN_IF_ERROR(rpc::CheckAccess(request.context(), needed));
     RETURN_IF_ERROR(privacy::CheckSnapshot(request.context().rights(), request.snapshot()));
-    return Linker::Open(memory_, request.context().repository(), request.snapshot());
+    const bool may_write = rpc::CheckAccess(request.context(), v1::ACCESS_WRITE).ok();
+    return Linker::Open(may_write ? memory_ : readers_memory_, request.context().repository(),
+                        request.snapshot());
   }
 
   absl::Status Anchor(const rpc::CallScope& scope, const v1::AnchorMentionsRequest& request,
@@ -66,6 +70,8 @@ class NotesService final : public v1::NotesService::Service, public Notes {
   }
 
   LinkerMemory memory_;
+  // A request's items may be made up, and a saved anchor keeps its snapshot for good.
+  LinkerMemory readers_memory_;
   JoinedKnowledge joined_;
 };
 
