@@ -73,7 +73,7 @@ export interface CallToolResponse {
   text: string;
   errorCode: number;
   cursor: string;
-  data: string;
+  data: Record<string, unknown>;
   progress?: IndexProgress;
   question?: CloneQuestion;
   repository: string;
@@ -520,7 +520,7 @@ export interface KnowledgeItem {
   text: string;
   head?: EntityName;
   tail?: EntityName;
-  properties: string;
+  properties: Record<string, unknown>;
   confidence: number;
   provenance?: Provenance;
   otherSources: string[];
@@ -550,7 +550,7 @@ export interface KnowledgeItemInput {
   text?: string;
   head?: EntityNameInput;
   tail?: EntityNameInput;
-  properties?: string;
+  properties?: Record<string, unknown>;
   confidence?: number;
   provenance?: ProvenanceInput;
   otherSources?: string[];
@@ -707,7 +707,7 @@ export interface NodeSummary {
   kind: NodeKind;
   name: string;
   qualifiedName: string;
-  path: string;
+  filePath: string;
   startLine: number;
   endLine: number;
   signature: string;
