@@ -97,7 +97,7 @@ def run(arguments: argparse.Namespace) -> int:
             pid = json.loads(codelore.run("status", "--json"))["pid"]
             workload = Workload(codelore, editor, chance)
             disk, cpu = disk_bytes(codelore.data_folder()), cpu_seconds_of(pid)
-            samples = []
+            samples: list[list[float]] = []
             end = time.monotonic() + 60 * arguments.minutes
             while time.monotonic() < end or len(samples) < PARTS:
                 workload.round()

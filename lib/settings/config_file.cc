@@ -25,7 +25,8 @@ namespace {
 constexpr int kMostDots = 4000;
 constexpr size_t kMostProblems = 10;
 // Read and checked by the features that they configure.
-constexpr std::string_view kTablesOfOthers[] = {"affected", "knowledge", "models", "server"};
+constexpr std::string_view kTablesOfOthers[] = {"affected", "knowledge", "memory", "models",
+                                                "server"};
 
 SettingValue ValueOf(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
