@@ -11,6 +11,7 @@
 #include "lib/memory/derived.h"
 #include "lib/settings/config_file.h"
 #include "lib/status/macros.h"
+#include "services/ingest/link/facts_budget.h"
 
 namespace codelore::cli {
 namespace {
@@ -49,6 +50,7 @@ absl::StatusOr<int64_t> ReadBudget() {
 absl::StatusOr<size_t> ApplyMemoryBudget() {
   ASSIGN_OR_RETURN(const int64_t bytes, ReadBudget());
   memory::SetDerivedBudget(bytes / 5);
+  ingest::SetFactsBudget(bytes / 5);
   return bytes / 4;
 }
 

@@ -9,6 +9,7 @@
 #include "lib/status/macros.h"
 #include "services/ingest/extract/extract.h"
 #include "services/ingest/languages/registry.h"
+#include "services/ingest/link/facts_budget.h"
 #include "services/ingest/sources/source_text.h"
 
 namespace codelore::ingest {
@@ -20,8 +21,14 @@ constexpr size_t kBatchesWanted = 32;
 
 FileEntry::Measure MeasureOf(std::string_view text, size_t bytes) {
   const bool open_line = !text.empty() && !text.ends_with('\n');
-  return {static_cast<uint32_t>(std::ranges::count(text, '\n') + open_line),
-          static_cast<uint32_t>(bytes)};
+  uint32_t lines = open_line;
+  // Counts that fit a byte are made sixteen at a time.
+  for (; !text.empty(); text.remove_prefix(std::min<size_t>(text.size(), 240))) {
+    uint8_t count = 0;
+    for (const char c : text.substr(0, 240)) count += c == '\n';
+    lines += count;
+  }
+  return {lines, static_cast<uint32_t>(bytes)};
 }
 
 }  // namespace
@@ -125,9 +132,9 @@ absl::Status FileLoader::AddText(const std::string& path, FileEntry& entry, std:
 absl::Status FileLoader::AddFacts(const FileEntry& entry, const FileEntry* earlier,
                                   std::string_view text, Batch& batch) {
   std::string key = FactsKey(BytesOf(entry.blob), *entry.language);
-  std::shared_ptr<const FileFacts> facts = PreparedFacts(key);
-  if (const auto stored = batch.stored_facts.find(key);
-      !facts && stored != batch.stored_facts.end()) {
+  if (IsPrepared(key)) return absl::OkStatus();
+  std::shared_ptr<const FileFacts> facts;
+  if (const auto stored = batch.stored_facts.find(key); stored != batch.stored_facts.end()) {
     facts = DecodeFacts(stored->second).value_or(nullptr);
   }
   if (facts == nullptr) {
@@ -139,14 +146,25 @@ absl::Status FileLoader::AddFacts(const FileEntry& entry, const FileEntry* earli
     }
   }
   const absl::MutexLock lock(mutex_);
-  facts_.emplace(std::move(key), std::move(facts));
+  const auto [prepared, is_new] = facts_.try_emplace(std::move(key));
+  if (is_new && CountedFactsBytes() + held_bytes_ < FactsBudget()) {
+    held_bytes_ += MemoryOf(*facts);
+    prepared->second = {facts, facts};
+  }
   return absl::OkStatus();
 }
 
-std::shared_ptr<const FileFacts> FileLoader::PreparedFacts(const std::string& key) const {
+bool FileLoader::IsPrepared(const std::string& key) const {
+  const absl::MutexLock lock(mutex_);
+  return facts_.contains(key);
+}
+
+std::shared_ptr<const FileFacts> FileLoader::TakePrepared(const std::string& key) {
   const absl::MutexLock lock(mutex_);
   const auto found = facts_.find(key);
-  return found == facts_.end() ? nullptr : found->second;
+  if (found == facts_.end()) return nullptr;
+  Prepared& prepared = found->second;
+  return prepared.held != nullptr ? std::move(prepared.held) : prepared.alive.lock();
 }
 
 std::string FileLoader::SkipReason(const std::string& path, const FileEntry& entry) const {
@@ -157,7 +175,7 @@ std::string FileLoader::SkipReason(const std::string& path, const FileEntry& ent
 
 absl::StatusOr<std::shared_ptr<const FileFacts>> FileLoader::Load(const SourceFile& file) {
   const std::string key = FactsKey(file.blob_id, *file.language);
-  if (auto facts = PreparedFacts(key)) return facts;
+  if (auto facts = TakePrepared(key)) return facts;
   RETURN_IF_ERROR(progress_.CheckAlive());
   if (const auto stored = store_.GetObjects(v1::OBJECT_KIND_FACTS, {key});
       stored.ok() && stored->contains(key)) {

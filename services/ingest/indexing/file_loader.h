@@ -52,6 +52,11 @@ class FileLoader final : public FactsSource {
 
  private:
   struct Batch;
+  // Held until the linker takes them, if the budget has room.
+  struct Prepared {
+    std::shared_ptr<const FileFacts> held;
+    std::weak_ptr<const FileFacts> alive;
+  };
 
   absl::Status PrepareBatch(std::span<FileChange* const> changes);
   absl::Status PrepareFile(FileChange& change, Batch& batch);
@@ -59,7 +64,8 @@ class FileLoader final : public FactsSource {
   absl::Status AddText(const std::string& path, FileEntry& entry, std::string bytes, Batch& batch);
   absl::Status AddFacts(const FileEntry& entry, const FileEntry* earlier, std::string_view text,
                         Batch& batch);
-  std::shared_ptr<const FileFacts> PreparedFacts(const std::string& key) const;
+  bool IsPrepared(const std::string& key) const;
+  std::shared_ptr<const FileFacts> TakePrepared(const std::string& key);
 
   const SnapshotStore& store_;
   const FileReader& read_;
@@ -69,7 +75,8 @@ class FileLoader final : public FactsSource {
   std::atomic<uint32_t> files_parsed_ = 0;
 
   mutable absl::Mutex mutex_;
-  absl::flat_hash_map<std::string, std::shared_ptr<const FileFacts>> facts_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, Prepared> facts_ ABSL_GUARDED_BY(mutex_);
+  size_t held_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::flat_hash_map<std::string, std::string> skip_reasons_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -11,13 +11,21 @@
 namespace codelore::ingest {
 namespace {
 
+// The graph service unpacks a message into about six times its size.
+constexpr size_t kLayerMessageBytes = rpc::kBatchBytes / 4;
+
 // Gathers files from several threads into messages of bounded size.
 class LayerWriter {
  public:
   explicit LayerWriter(SnapshotStore::Send send) : send_(send) {}
 
-  absl::Status Add(v1::FileGraph file) {
-    return Append(file.ByteSizeLong(), [&](auto& batch) { *batch.add_files() = std::move(file); });
+  // The file waits as bytes. On the wire they are an element of `files` like any other.
+  absl::Status Add(const v1::FileGraph& file) {
+    std::string bytes = file.SerializeAsString();
+    return Append(bytes.size(), [&](v1::PutSnapshotRequest& batch) {
+      batch.mutable_unknown_fields()->AddLengthDelimited(v1::PutSnapshotRequest::kFilesFieldNumber,
+                                                         std::move(bytes));
+    });
   }
 
   absl::Status Remove(const std::string& path) {
@@ -36,7 +44,7 @@ class LayerWriter {
       const absl::MutexLock lock(batch_mutex_);
       append(batch_);
       batch_bytes_ += bytes;
-      if (batch_bytes_ < rpc::kBatchBytes) return absl::OkStatus();
+      if (batch_bytes_ < kLayerMessageBytes) return absl::OkStatus();
       batch_bytes_ = 0;
       full.Swap(&batch_);
     }
@@ -119,7 +127,7 @@ absl::StatusOr<size_t> LinkedSnapshot::Advance(const std::vector<FileChange>& ch
       graph.set_size(measure.bytes);
       graph.mutable_symbols(0)->set_end_line(std::max(1U, measure.lines));
       ++progress.files_done;
-      return layer.Add(std::move(graph));
+      return layer.Add(graph);
     };
     ASSIGN_OR_RETURN(linked, program_.Update(std::move(changed), removed, loader, emit));
     progress.phase = Phase::kStoring;

@@ -33,6 +33,7 @@ def codelore_language(name, deps = [], fixture_languages = []):
         linkstatic = True,
     )
     fixtures = native.glob(["testdata/*.txt"], allow_empty = True)
+    native.filegroup(name = "fixtures", srcs = fixtures, visibility = ["//services/ingest/languages:__pkg__"])
     native.cc_test(
         name = "fixtures_test",
         args = ["$(location %s)" % fixture for fixture in fixtures],

@@ -24,6 +24,7 @@ void FileTable::Put(Entry entry) {
     files.insert(std::ranges::lower_bound(files, file->path(), {}, &File::path), file);
   }
   for (const uint64_t mark : MarksOf(entry)) ++marks_[mark];
+  readers_.NoteChange(file->id());
   entries_[file->id()] = std::move(entry);
 }
 
@@ -42,7 +43,23 @@ void FileTable::Remove(uint64_t file_id) {
 }
 
 void FileTable::SetState(const File& file, std::shared_ptr<const LinkState> state) {
+  readers_.NoteChange(file.id());
   entries_[file.id()].state = std::move(state);
+}
+
+void FileTable::Unload(uint64_t file_id) {
+  Entry& entry = entries_.at(file_id);
+  if (entry.file->source().language == nullptr) return;
+  auto unloaded = std::make_shared<const File>(entry.file->source(), entry.file->is_prelude());
+  for (const uint64_t key : entry.state->published) {
+    *std::ranges::lower_bound(publishers_[key], unloaded->path(), {}, &File::path) = unloaded.get();
+  }
+  entry.file = std::move(unloaded);
+}
+
+void FileTable::UnloadAll() {
+  for (const auto& [id, entry] : entries_) Unload(id);
+  loaded_bytes_ = 0;
 }
 
 const FileTable::Entry* FileTable::Find(uint64_t file_id) const {

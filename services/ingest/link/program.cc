@@ -1,24 +1,39 @@
 #include "services/ingest/link/program.h"
 
 #include <algorithm>
-#include <mutex>
+#include <span>
 #include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
-#include "lib/parallel/parallel_for.h"
+#include "google/protobuf/arena.h"
 #include "lib/status/macros.h"
 #include "proto/v1/code.pb.h"
 #include "services/ingest/link/dependencies.h"
 #include "services/ingest/link/file_graph.h"
 #include "services/ingest/link/file_table.h"
+#include "services/ingest/link/metered_source.h"
 #include "services/ingest/link/project.h"
+#include "services/ingest/link/semantics.h"
 
 namespace codelore::ingest {
 namespace {
 
 using Entry = FileTable::Entry;
 using DirtyKeys = absl::flat_hash_set<uint32_t>;
+
+// An update of more files than this is a bulk load, whose facts are not kept longer than needed.
+constexpr size_t kFilesPerWave = 256;
+
+google::protobuf::ArenaOptions GraphArenaOptions() {
+  google::protobuf::ArenaOptions options;
+  options.start_block_size = options.max_block_size = 32 << 10;
+  return options;
+}
+
+std::shared_ptr<const File> NewFile(SourceFile source) {
+  return std::make_shared<const File>(std::move(source), /*is_prelude=*/false);
+}
 
 // The keys whose answers differ between two versions of a file. Either may be null.
 absl::Status AddDifferences(const File* before, const File* after, FactsSource& source,
@@ -44,10 +59,10 @@ struct Change {
 };
 
 // Applies the changes, and returns the keys that they make dirty.
-absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, FactsSource& source,
+absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, MeteredSource& source,
                                 FileTable& files) {
   const bool has_readers = !files.entries().empty();
-  RETURN_IF_ERROR(ParallelFor(changes.size(), [&](size_t i) {
+  const auto compare = [&](size_t i) {
     Change& change = changes[i];
     const File* after = change.after.file.get();
     if (after != nullptr) {
@@ -57,6 +72,11 @@ absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, FactsSource& sourc
     if (!has_readers) return absl::OkStatus();
     const Entry* before = files.Find(change.file_id);
     return AddDifferences(before ? before->file.get() : nullptr, after, source, change.dirty);
+  };
+  RETURN_IF_ERROR(source.ForEach(changes.size(), compare, [&] {
+    for (Change& change : changes) {
+      if (change.after.file != nullptr) change.after.file = NewFile(change.after.file->source());
+    }
   }));
 
   DirtyKeys dirty;
@@ -79,6 +99,15 @@ absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, FactsSource& sourc
     if (had != files.HasMark(mark)) dirty.insert(ShortKey(mark));
   }
   return dirty;
+}
+
+// Returns how many there are.
+size_t MoveTestsToFront(std::vector<Entry>& work) {
+  const auto is_test = [](const Entry& entry) {
+    return entry.file->source().language != nullptr &&
+           entry.file->semantics().IsTestFile(entry.file->path());
+  };
+  return std::stable_partition(work.begin(), work.end(), is_test) - work.begin();
 }
 
 bool LookedUpAny(const LinkState& state, const DirtyKeys& dirty) {
@@ -120,8 +149,7 @@ Program& Program::operator=(const Program& other) {
 
 absl::Status Program::Restore(SourceFile file, std::string_view link_state) {
   ASSIGN_OR_RETURN(LinkState state, LinkState::Decode(link_state));
-  files_->Put({std::make_shared<const File>(std::move(file), /*is_prelude=*/false),
-               std::make_shared<const LinkState>(std::move(state))});
+  files_->Put({NewFile(std::move(file)), std::make_shared<const LinkState>(std::move(state))});
   return absl::OkStatus();
 }
 
@@ -132,33 +160,55 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
   changes.reserve(removed.size() + changed.size());
   for (const std::string& path : removed) changes.push_back({.file_id = Hash64(path)});
   for (SourceFile& file : changed) {
-    auto added = std::make_shared<const File>(std::move(file), /*is_prelude=*/false);
+    auto added = NewFile(std::move(file));
     changes.push_back({.file_id = added->id(), .after = {.file = std::move(added)}});
   }
-  ASSIGN_OR_RETURN(const DirtyKeys dirty, Apply(changes, source, *files_));
+  MeteredSource metered(source, *files_);
+  ASSIGN_OR_RETURN(const DirtyKeys dirty, Apply(changes, metered, *files_));
 
   std::vector<Entry> work;
   for (Change& change : changes) {
     if (change.after.file != nullptr) work.push_back(std::move(change.after));
   }
   const size_t changed_count = work.size();
-  if (!dirty.empty()) {
-    // A changed file has looked up nothing yet, so none is listed twice.
-    for (const auto& [id, entry] : files_->entries()) {
-      if (LookedUpAny(*entry.state, dirty)) work.push_back(entry);
-    }
+  // Little imports a test, so once it is linked its facts can make room for the graph. One that is
+  // needed after all is loaded again.
+  const bool is_bulk = changed_count > kFilesPerWave;
+  const size_t tests = is_bulk ? MoveTestsToFront(work) : 0;
+  // A changed file has looked up nothing yet, so none is listed twice.
+  for (const uint64_t id : files_->MayHaveLookedUp(dirty)) {
+    const Entry& entry = *files_->Find(id);
+    if (LookedUpAny(*entry.state, dirty)) work.push_back(entry);
   }
 
-  RETURN_IF_ERROR(ParallelFor(work.size(), [&](size_t i) {
+  const auto link = [&](size_t i) {
     Entry& entry = work[i];
     LinkState state = *entry.state;
-    v1::FileGraph graph;
-    RETURN_IF_ERROR(Link(*files_, *entry.file, source, state, graph));
+    google::protobuf::Arena arena(GraphArenaOptions());
+    v1::FileGraph& graph = *google::protobuf::Arena::Create<v1::FileGraph>(&arena);
+    RETURN_IF_ERROR(Link(*files_, *entry.file, metered, state, graph));
     if (i >= changed_count && state.outcome == entry.state->outcome) return absl::OkStatus();
     entry.state = std::make_shared<const LinkState>(std::move(state));
     return emit(entry.file->source(), graph);
-  }));
+  };
+  const auto follow_table = [&](std::span<Entry> entries) {
+    for (Entry& entry : entries) entry.file = files_->Find(entry.file->id())->file;
+  };
+  for (size_t first = 0; first < work.size();) {
+    const size_t count =
+        first < tests ? std::min(kFilesPerWave, tests - first) : work.size() - first;
+    RETURN_IF_ERROR(metered.ForEach(
+        count, [&](size_t i) { return link(first + i); }, [&] { follow_table(work); }));
+    if (first < tests) {
+      const std::span<Entry> wave = std::span(work).subspan(first, count);
+      for (const Entry& entry : wave) files_->Unload(entry.file->id());
+      follow_table(wave);
+    }
+    first += count;
+  }
   for (Entry& entry : work) files_->SetState(*entry.file, std::move(entry.state));
+  if (is_bulk) metered.UnloadAll();
+  metered.Settle();
   return work.size();
 }
 
