@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <memory>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -18,7 +19,7 @@ namespace {
 constexpr size_t kMaxBytes = size_t{1} << 31;
 // Whole files come by the thousand, so speed counts. Differences come a few at a time, and the
 // quickest level misses too many matches in a large base.
-constexpr int kWholeLevel = 1;
+constexpr int kWholeLevel = -1;
 constexpr int kDifferenceLevel = 5;
 // What every decoder accepts without being told.
 constexpr int kMinWindowLog = 10;
@@ -35,7 +36,8 @@ class Pool {
   }
 
  private:
-  static constexpr size_t kMaxIdle = 8;
+  // One for each thread of a parallel loop.
+  const size_t max_idle_ = std::max(2U, std::thread::hardware_concurrency());
 
   Context* Take() {
     const absl::MutexLock lock(mutex_);
@@ -47,7 +49,7 @@ class Pool {
 
   void Return(Context* context) {
     const absl::MutexLock lock(mutex_);
-    if (idle_.size() < kMaxIdle) {
+    if (idle_.size() < max_idle_) {
       idle_.push_back(context);
     } else {
       destroy(context);
@@ -66,12 +68,12 @@ absl::StatusOr<std::string> Compress(std::string_view data, std::string_view bas
   ZSTD_CCtx_reset(context.get(), ZSTD_reset_session_and_parameters);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel,
                          base.empty() ? kWholeLevel : kDifferenceLevel);
+  // Neither damage nor decoding with the wrong base may pass unnoticed.
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   if (!base.empty()) {
     const int window_log = std::bit_width(base.size() + data.size());
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog,
                            std::clamp(window_log, kMinWindowLog, kMaxWindowLog));
-    // Decoding with the wrong base must not pass unnoticed.
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
     ZSTD_CCtx_refPrefix(context.get(), base.data(), base.size());
   }
   const size_t bound = ZSTD_compressBound(data.size());
@@ -86,7 +88,10 @@ absl::StatusOr<std::string> Compress(std::string_view data, std::string_view bas
 absl::StatusOr<std::string> Decompress(std::string_view frame, std::string_view base) {
   // The codes for "unknown" and "error" are above the limit too.
   const uint64_t expected = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (expected > kMaxBytes) return absl::DataLossError("compressed data has a damaged header");
+  // A block takes at least four bytes.
+  if (expected > kMaxBytes || expected > frame.size() * (ZSTD_BLOCKSIZE_MAX / 4)) {
+    return absl::DataLossError("compressed data has a damaged header");
+  }
   const auto context = Pool<ZSTD_DCtx, ZSTD_createDCtx, ZSTD_freeDCtx>::Borrow();
   ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_and_parameters);
   if (!base.empty()) ZSTD_DCtx_refPrefix(context.get(), base.data(), base.size());

@@ -35,8 +35,9 @@ size_t SkipClass(std::string_view text, size_t at, Byte kind) {
 }
 
 std::string_view Take(std::string_view& text, size_t start, size_t end) {
-  const std::string_view taken = text.substr(start, end - start);
-  text.remove_prefix(start + taken.size());
+  end = std::min(end, text.size());
+  const std::string_view taken(text.data() + start, text.data() + end);
+  text.remove_prefix(end);
   return taken;
 }
 
@@ -46,7 +47,8 @@ bool IsWideSign(std::string_view character) {
 }
 
 // Cuts `ending` if at least `min_stem` letters remain, among them a vowel.
-bool Cut(std::string_view& word, std::string_view ending, size_t min_stem) {
+[[gnu::always_inline]] inline bool Cut(std::string_view& word, std::string_view ending,
+                                       size_t min_stem) {
   if (word.size() < ending.size() + min_stem || !word.ends_with(ending)) return false;
   const std::string_view stem = word.substr(0, word.size() - ending.size());
   if (std::ranges::none_of(stem, [](char c) {

@@ -1,6 +1,7 @@
 #include <memory>
 #include <string>
 
+#include "google/protobuf/arena.h"
 #include "lib/privacy/privacy.h"
 #include "lib/rpc/call_scope.h"
 #include "lib/rpc/status.h"
@@ -108,10 +109,18 @@ class SnapshotService final : public v1::SnapshotService::Service {
     RETURN_IF_ERROR(CheckPrivacy(request));
     ASSIGN_OR_RETURN(const auto writer,
                      SnapshotWriter::Begin(repository, request.snapshot(), request.parent()));
-    do {
-      RETURN_IF_ERROR(writer->Add(*request.mutable_files()));
-      for (const std::string& path : request.removed_paths()) writer->Remove(path);
-    } while (stream.Read(&request));
+    const auto add = [&](v1::PutSnapshotRequest& message) {
+      for (const std::string& path : message.removed_paths()) writer->Remove(path);
+      return writer->Add(*message.mutable_files());
+    };
+    RETURN_IF_ERROR(add(request));
+    while (true) {
+      // A message that is read into again would keep, in each place, room for its largest file.
+      google::protobuf::Arena arena;
+      auto& next = *google::protobuf::Arena::Create<v1::PutSnapshotRequest>(&arena);
+      if (!stream.Read(&next)) break;
+      RETURN_IF_ERROR(add(next));
+    }
     // A stream that was cut off ends like one that is whole.
     RETURN_IF_ERROR(scope.CheckAlive());
     return writer->Publish();

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
+#include <utility>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
+#include "lib/hash/hash.h"
 #include "lib/text/words.h"
 #include "proto/v1/code.pb.h"
 #include "re2/re2.h"
@@ -19,23 +22,62 @@ namespace {
 constexpr size_t kMaxIdentifierBytes = 96;
 constexpr uint8_t kInBody = 0;
 
-// Gathers the terms of one symbol after another.
+// An open hash table whose keys are hashes. A value of 0 means that the key is new.
+class NumbersByHash {
+ public:
+  explicit NumbersByHash(size_t expected) : slots_(std::bit_ceil(2 * expected + 2)) {}
+
+  // Valid until the next call.
+  uint32_t& operator[](uint64_t hash) {
+    Slot* slot = &Probe(hash);
+    if (slot->value != 0) return slot->value;
+    if (2 * ++size_ > slots_.size()) {
+      for (const Slot& old : std::exchange(slots_, std::vector<Slot>(4 * slots_.size()))) {
+        if (old.value != 0) Probe(old.hash) = old;
+      }
+      slot = &Probe(hash);
+    }
+    slot->hash = hash;
+    return slot->value;
+  }
+
+ private:
+  struct Slot {
+    uint64_t hash = 0;
+    uint32_t value = 0;
+  };
+
+  Slot& Probe(uint64_t hash) {
+    for (size_t at = MixHashes(hash, seed_);; ++at) {
+      Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.value == 0 || slot.hash == hash) return slot;
+    }
+  }
+
+  // Unknown to whoever wrote the text, who could otherwise make all its words collide.
+  const uint64_t seed_ = absl::HashOf(0);
+  std::vector<Slot> slots_;
+  size_t size_ = 0;
+};
+
+// Gathers the terms of one symbol after another. A file repeats its identifiers, so each is split
+// and stemmed once.
 class Collector {
  public:
-  explicit Collector(FileTerms& file) : file_(file) {}
+  Collector(FileTerms& file, size_t text_size)
+      : file_(file),
+        identifiers_(ExpectedIdentifiers(text_size)),
+        term_numbers_(ExpectedIdentifiers(text_size)) {}
 
   // Returns how many words `text` has.
   size_t Add(std::string_view text, uint8_t field) {
     size_t total = 0;
     for (auto name = TakeIdentifier(text); !name.empty(); name = TakeIdentifier(text)) {
       if (name.size() > kMaxIdentifierBytes) continue;
-      size_t words = 0;
-      std::string_view rest = name;
-      for (auto word = TakeWord(rest); !word.empty(); word = TakeWord(rest), ++words) {
-        if (IsWorthIndexing(word)) AddTerm(TermOf(word), field);
-      }
-      if (words > 1 && !absl::ascii_isdigit(name[0])) AddTerm(TermOf(name), field);
-      total += words;
+      uint32_t& place = identifiers_[Hash64(name)];
+      if (place == 0) place = Split(name);
+      total += splits_[place];
+      for (const uint32_t* term = &splits_[place + 1]; *term != 0; ++term) Use(*term, field);
     }
     return total;
   }
@@ -46,20 +88,59 @@ class Collector {
   }
 
  private:
-  void AddTerm(Term term, uint8_t field) {
-    const auto [entry, is_new] = latest_.try_emplace(term);
-    if (is_new || entry->second < symbol_start_) {
-      entry->second = file_.terms.size();
-      file_.terms.push_back(term);
-      file_.uses.emplace_back();
+  static size_t ExpectedIdentifiers(size_t text_size) {
+    return std::min<size_t>(text_size / 32, 1000) + 30;
+  }
+
+  struct KnownTerm {
+    Term term = 0;
+    // Just past its last index in file_.terms; 0 if it has none.
+    uint32_t latest_end = 0;
+  };
+
+  uint32_t Split(std::string_view name) {
+    const uint32_t place = splits_.size();
+    splits_.push_back(0);
+    std::string_view rest = name;
+    for (auto word = TakeWord(rest); !word.empty(); word = TakeWord(rest), ++splits_[place]) {
+      if (IsWorthIndexing(word)) splits_.push_back(NumberOf(TermOf(word)));
     }
-    Uses& uses = file_.uses[entry->second];
+    if (splits_[place] > 1 && !absl::ascii_isdigit(name[0])) {
+      splits_.push_back(NumberOf(TermOf(name)));
+    }
+    splits_.push_back(0);
+    return place;
+  }
+
+  uint32_t NumberOf(Term term) {
+    uint32_t& number = term_numbers_[term];
+    if (number == 0) {
+      number = terms_.size();
+      terms_.push_back({.term = term});
+    }
+    return number;
+  }
+
+  void Use(uint32_t number, uint8_t field) {
+    KnownTerm& known = terms_[number];
+    if (known.latest_end <= symbol_start_) {
+      file_.terms.push_back(known.term);
+      file_.uses.emplace_back();
+      known.latest_end = file_.terms.size();
+    }
+    Uses& uses = file_.uses[known.latest_end - 1];
     uses.fields |= field;
     if (field == kInBody && uses.count < Uses::kMaxCount) ++uses.count;
   }
 
   FileTerms& file_;
-  absl::flat_hash_map<Term, uint32_t> latest_;  // Each term's last index in file_.terms.
+  // Gives places in `splits_`, which has for each identifier its count of words, the numbers of its
+  // terms, and a 0.
+  NumbersByHash identifiers_;
+  std::vector<uint32_t> splits_ = {0};
+  // Gives places in `terms_`.
+  NumbersByHash term_numbers_;
+  std::vector<KnownTerm> terms_ = {KnownTerm()};
   uint32_t symbol_start_ = 0;
 };
 
@@ -133,7 +214,7 @@ FileTerms AnalyzeFile(const v1::FileGraph& file, std::string_view text) {
       RoleOfFile(file.path(), !file.language().empty(), file.symbols(0).is_test());
   const auto stretches = DivideText(file, role == FileRole::kBulk ? "" : text);
 
-  Collector collector(result);
+  Collector collector(result, text.size());
   result.symbols.reserve(file.symbols_size());
   for (int i = 0; i < file.symbols_size(); ++i) {
     const v1::Symbol& symbol = file.symbols(i);

@@ -79,42 +79,72 @@ void WriteFiles(std::span<const FileTerms> files, std::string& out) {
   WriteArray(names, out);
 }
 
-struct PostingList {
-  void Add(uint32_t symbol, Uses uses) {
-    uint32_t step = symbol - std::exchange(last_symbol, symbol);
-    for (; step >= 0x80; step >>= 7) bytes += static_cast<char>(step | 0x80);
-    bytes += static_cast<char>(step);
-    bytes += std::bit_cast<char>(uses);
-  }
-
-  std::string bytes;
-  uint32_t last_symbol = 0;
-};
-
-void WritePostings(std::span<const FileTerms> files, std::string& out) {
-  absl::flat_hash_map<Term, PostingList> lists;
+// Calls `visit` with each use of a term, in the order of the symbols.
+template <typename Visit>
+void ForEachUse(std::span<const FileTerms> files, Visit visit) {
   uint32_t number = 0;
   for (const FileTerms& file : files) {
     uint32_t i = 0;
     for (const FileTerms::Symbol& symbol : file.symbols) {
-      for (; i < symbol.terms_end; ++i) lists[file.terms[i]].Add(number, file.uses[i]);
+      for (; i < symbol.terms_end; ++i) visit(file.terms[i], number, file.uses[i]);
       ++number;
     }
   }
-  std::vector<Term> terms;
-  terms.reserve(lists.size());
-  for (const auto& [term, list] : lists) terms.push_back(term);
-  std::ranges::sort(terms);
-  std::vector<uint32_t> starts = {0};
-  std::string postings;
-  for (const Term term : terms) {
-    postings += lists[term].bytes;
-    starts.push_back(postings.size());
-  }
-  WriteArray(terms, out);
-  WriteArray(starts, out);
-  WriteArray(postings, out);
 }
+
+// Measures the lists first, so that each is written straight into its place.
+class PostingWriter {
+ public:
+  explicit PostingWriter(std::span<const FileTerms> files) : files_(files) {
+    ForEachUse(files, [&](Term term, uint32_t symbol, Uses) {
+      List& list = lists_[term];
+      const uint32_t step = symbol - std::exchange(list.last_symbol, symbol);
+      const uint32_t size = (std::bit_width(step | 1) + 6) / 7 + sizeof(Uses);
+      list.end += size;
+      postings_size_ += size;
+    });
+  }
+
+  // Of all that Write appends, but for lengths and padding.
+  size_t size() const { return postings_size_ + lists_.size() * 2 * sizeof(uint32_t); }
+
+  void Write(std::string& out) && {
+    std::vector<Term> terms;
+    terms.reserve(lists_.size());
+    for (const auto& [term, list] : lists_) terms.push_back(term);
+    std::ranges::sort(terms);
+    std::vector<uint32_t> starts = {0};
+    for (const Term term : terms) {
+      const List measured = std::exchange(lists_[term], {.end = starts.back()});
+      starts.push_back(starts.back() + measured.end);
+    }
+    WriteArray(terms, out);
+    WriteArray(starts, out);
+    out.append(reinterpret_cast<const char*>(&starts.back()), sizeof(uint32_t));
+    const size_t begin = out.size();
+    out.resize(Padded(begin + postings_size_));
+    ForEachUse(files_,
+               [this, postings = out.data() + begin](Term term, uint32_t symbol, Uses uses) {
+                 List& list = lists_.find(term)->second;
+                 char* at = postings + list.end;
+                 uint32_t step = symbol - std::exchange(list.last_symbol, symbol);
+                 for (; step >= 0x80; step >>= 7) *at++ = static_cast<char>(step | 0x80);
+                 *at++ = static_cast<char>(step);
+                 *at++ = std::bit_cast<char>(uses);
+                 list.end = at - postings;
+               });
+  }
+
+ private:
+  struct List {
+    uint32_t end = 0;
+    uint32_t last_symbol = 0;
+  };
+
+  const std::span<const FileTerms> files_;
+  absl::flat_hash_map<Term, List> lists_;
+  size_t postings_size_ = 0;
+};
 
 void WriteNames(std::span<const FileTerms> files, std::string& out) {
   std::vector<std::pair<std::string_view, uint32_t>> named;
@@ -159,11 +189,15 @@ std::vector<uint32_t> FindPart(std::span<const char> bytes, std::span<const uint
 TermIndex TermIndex::Build(std::span<const FileTerms> files) {
   std::string bytes(sizeof(Header), '\0');
   WriteFiles(files, bytes);
-  WritePostings(files, bytes);
-  WriteNames(files, bytes);
+  std::string names;
+  WriteNames(files, names);
+  PostingWriter postings(files);
+  constexpr size_t kLengthsAndPadding = 20;
+  bytes.reserve(bytes.size() + postings.size() + kLengthsAndPadding + names.size());
+  std::move(postings).Write(bytes);
+  bytes += names;
   const Header header{.checksum = Checksum(bytes)};
   std::memcpy(bytes.data(), &header, sizeof(header));
-  bytes.shrink_to_fit();
   TermIndex index;
   index.Attach(std::move(bytes));
   return index;

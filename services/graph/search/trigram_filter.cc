@@ -1,7 +1,10 @@
 #include "services/graph/search/trigram_filter.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
+#include <vector>
 
 namespace codelore::graph {
 namespace {
@@ -24,8 +27,15 @@ void ForEachBit(std::string_view text, size_t filter_bytes, Visit visit) {
 
 std::string BuildTrigramFilter(std::string_view text) {
   std::string filter(std::clamp(text.size() / 16, kMinFilterBytes, kMaxFilterBytes), '\0');
-  ForEachBit(text, filter.size(),
-             [bits = filter.data()](size_t bit) { bits[bit / 8] |= 1 << (bit % 8); });
+  // A byte for each bit at first, so that no store waits for a load.
+  std::vector<uint8_t> bits(filter.size() * 8);
+  ForEachBit(text, filter.size(), [set = bits.data()](size_t bit) { set[bit] = 1; });
+  for (size_t i = 0; i < filter.size(); ++i) {
+    uint64_t eight = 0;
+    std::memcpy(&eight, &bits[i * 8], sizeof eight);
+    static_assert(std::endian::native == std::endian::little);
+    filter[i] = (eight * 0x0102040810204080) >> 56;
+  }
   return filter;
 }
 

@@ -112,9 +112,13 @@ absl::Status SegmentBuilder::Add(const v1::FileGraph& file, std::string_view rec
 }
 
 std::shared_ptr<const Segment> SegmentBuilder::Finish() && {
+  AddPackageNodes();
+  // Swapped, since clearing would keep their memory.
+  decltype(strings_)(0, ByText{}, ByText{}).swap(strings_);
+  decltype(slots_)().swap(slots_);
   const auto build_terms = [this] {
     segment_->terms = std::make_shared<const TermIndex>(TermIndex::Build(terms_));
-    terms_ = {};
+    terms_ = std::vector<FileTerms>();
   };
   std::jthread helper;
   if (terms_.size() >= kFilesWorthAThread) {
@@ -122,7 +126,6 @@ std::shared_ptr<const Segment> SegmentBuilder::Finish() && {
   } else {
     build_terms();
   }
-  AddPackageNodes();
   const auto shrink = [](auto&... rows) { (rows.shrink_to_fit(), ...); };
   shrink(segment_->characters, segment_->string_starts, segment_->ids, segment_->node_of_slot,
          segment_->nodes, segment_->links, segment_->overrides, segment_->unresolved);

@@ -113,16 +113,19 @@ absl::StatusOr<std::shared_ptr<const Segment>> SegmentStore::Load(uint64_t finge
 }
 
 absl::Status SegmentStore::Save(uint64_t fingerprint, const Segment& segment) const {
-  std::vector<std::string> frames(Segment::SectionCount());
-  RETURN_IF_ERROR(ParallelFor(frames.size(), [&](size_t section) -> absl::Status {
-    ASSIGN_OR_RETURN(frames[section], storage::Compress(segment.Section(section)));
-    return absl::OkStatus();
+  // A write is in memory several times over, so each section has its own. Load takes only a full
+  // set, and these two steps keep that from having sections of two builds.
+  static absl::Mutex one_at_a_time(absl::kConstInit);
+  const absl::MutexLock lock(one_at_a_time);
+  storage::Transaction clearing(partition_.database);
+  RETURN_IF_ERROR(clearing.DeleteRange(KeyFor(fingerprint).range()));
+  RETURN_IF_ERROR(partition_.database->Write(clearing, storage::Durability::kBuffered));
+  RETURN_IF_ERROR(ParallelFor(Segment::SectionCount(), [&](size_t section) -> absl::Status {
+    ASSIGN_OR_RETURN(std::string frame, storage::Compress(segment.Section(section)));
+    storage::Transaction transaction(partition_.database);
+    transaction.Put(KeyFor(fingerprint).Number(section), std::move(frame));
+    return partition_.database->Write(transaction, storage::Durability::kBuffered);
   }));
-  storage::Transaction transaction(partition_.database);
-  for (size_t section = 0; section < frames.size(); ++section) {
-    transaction.Put(KeyFor(fingerprint).Number(section), std::move(frames[section]));
-  }
-  RETURN_IF_ERROR(partition_.database->Write(transaction, storage::Durability::kBuffered));
   // A base ends a bulk load, which would otherwise stay in memory and be replayed at the next
   // start.
   return partition_.database->StartFlush();
