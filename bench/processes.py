@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import resource
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -58,6 +59,25 @@ def wait_until_idle() -> None:
         time.sleep(QUIET_SECONDS)
         if cpu_seconds() - before < 0.03:
             return
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float) -> Iterator[threading.Event]:
+    """Kills all descendants once the time is up, and sets the event that it yields."""
+    is_up = threading.Event()
+
+    def end_all() -> None:
+        is_up.set()
+        for pid in list(descendants()):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+    timer = threading.Timer(seconds, end_all)
+    timer.start()
+    try:
+        yield is_up
+    finally:
+        timer.cancel()
 
 
 @dataclass

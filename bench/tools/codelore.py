@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -43,3 +44,19 @@ class Codelore(Tool):
     def export(self, *arguments: str) -> dict[str, Any]:
         graph: dict[str, Any] = json.loads(self.run("export", *arguments))
         return graph
+
+    def outline(self) -> dict[str, Any]:
+        """The export's nodes in brief and one call of each target, for graphs of any size."""
+        brief = ("id", "kind", "name", "filePath", "language", "loc", "isTest")
+        nodes, called = [], set()
+        command = [*self.command(), "export"]
+        with subprocess.Popen(command, cwd=self.root, env=self.env, stdout=subprocess.PIPE) as run:
+            for line in run.stdout or ():
+                if line.startswith(b'{"id"'):
+                    node = json.JSONDecoder().raw_decode(line.decode())[0]
+                    nodes.append({key: node[key] for key in brief if key in node})
+                elif line.startswith(b'{"kind":"CALLS"'):
+                    called.add(line.split(b'"to":"')[1].split(b'"')[0].decode())
+        if run.returncode != 0:
+            raise RuntimeError("the export failed")
+        return {"nodes": nodes, "edges": [{"kind": "CALLS", "to": target} for target in called]}
