@@ -162,6 +162,7 @@ absl::Status LaunchDaemon(FolderLock lock) {
 }
 
 int RunDaemon(const std::filesystem::path& folder) {
+  KeepHeapCompact();
   embedding::Models::OfProcess();  // Notes the current folder, for paths in variables.
   Detach();
   const absl::Status served = Serve(folder);
