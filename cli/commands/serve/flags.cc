@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <optional>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -12,7 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "lib/encoding/decode.h"
 
 namespace codelore::cli {
 namespace {
@@ -92,10 +93,10 @@ std::string Flags::Secret(std::string_view name) {
   bytes.resize(file != nullptr ? std::fread(bytes.data(), 1, bytes.size(), file) : 0);
   const int error = file == nullptr || std::ferror(file) != 0 ? errno : 0;
   if (file != nullptr) std::fclose(file);
-  const std::string_view text =
-      absl::StripAsciiWhitespace(absl::StripPrefix(bytes, "\xEF\xBB\xBF"));
-  if (error == 0 && !text.empty() && bytes.size() <= kMaxFileBytes) return std::string(text);
-  const char* cause = text.empty() ? "it is empty" : "it is larger than 1 MiB";
+  const std::optional<std::string> decoded = DecodeText(bytes);
+  const std::string text(absl::StripAsciiWhitespace(decoded.value_or("")));
+  if (error == 0 && !text.empty() && bytes.size() <= kMaxFileBytes) return text;
+  const char* cause = !decoded ? "it is not text" : text.empty() ? "it is empty" : "it is larger than 1 MiB";
   status_.Update(absl::FailedPreconditionError(absl::StrCat(
       "cannot use --", flag, " ", path, ": ", error != 0 ? std::strerror(error) : cause)));
   return "";
