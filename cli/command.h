@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -36,9 +37,16 @@ struct Option {
   std::string help;
   // Only a positional one can be.
   bool required = false;
+  // What a shell offers as the value. Without any it goes by the placeholder: cli/completion.h.
+  std::vector<std::string> choices;
 
   bool is_positional() const { return kind >= Kind::kWord; }
 };
+
+inline Option Offering(std::vector<std::string> choices, Option option) {
+  option.choices = std::move(choices);
+  return option;
+}
 
 // The values of the options given, by name.
 struct Invocation {
@@ -60,7 +68,14 @@ struct Command {
   std::vector<std::string> examples;
   std::vector<Option> options;
   // Prints results to stdout, and nothing else. INVALID_ARGUMENT is wrong usage.
+  // With subcommands it may be empty, and otherwise runs when none is named.
   std::function<absl::Status(const Invocation&)> run;
+  // Each also takes this command's options.
+  std::vector<Command> subcommands;
+  // Further names, which help and shells do not offer.
+  std::vector<std::string> aliases;
+  // The heading that the program's help lists it under.
+  std::string group;
 };
 
 struct Program {

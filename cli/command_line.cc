@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "absl/types/span.h"
 #include "lib/status/macros.h"
 #include "lib/text/edit_distance.h"
@@ -23,10 +24,32 @@ using Words = std::vector<std::string>;
 constexpr int kWordCode = 1;
 constexpr int kFirstLongCode = 256;
 
+constexpr size_t kFewestLettersToGuessFrom = 3;
+
+// "; did you mean NAME?" for the one that `typed` is a slip for or the start of, or else "".
+std::string Suggestion(std::string_view typed, const Words& names) {
+  const auto suggest = [](const std::string& name) { return "; did you mean " + name + "?"; };
+  const size_t letters = absl::StripPrefix(typed, "--").size();
+  for (const std::string& name : names) {
+    if (EditDistance(typed, name, 1).has_value()) return suggest(name);
+  }
+  if (letters < kFewestLettersToGuessFrom) return "";
+  for (const std::string& name : names) {
+    if (name.starts_with(typed)) return suggest(name);
+  }
+  for (const std::string& name : names) {
+    if (EditDistance(typed, name, 2).has_value()) return suggest(name);
+  }
+  return "";
+}
+
 class OptionReader {
  public:
-  // An option hides a later one of the same name.
-  explicit OptionReader(std::vector<Option> options) : options_(std::move(options)) {
+  // An option hides a later one of the same name. `parent` may be null; its subcommands' options
+  // are named when they are misplaced.
+  OptionReader(std::vector<Option> own, const std::vector<Option>& common, const Command* parent)
+      : options_(std::move(own)), parent_(parent) {
+    options_.insert(options_.end(), common.begin(), common.end());
     options_.insert(options_.end(), {{.name = "help"}, {.name = "version"}});
     for (const Option& option : options_) {
       if (!option.is_positional()) Add(option);
@@ -50,13 +73,15 @@ class OptionReader {
       const int code =
           getopt_long(argv.size(), argv.data(), letters.c_str(), long_options_.data(), nullptr);
       if (code == -1) break;
-      if (code == ':') return absl::InvalidArgumentError(words[at] + " needs a value");
-      if (code == '?')
-        return absl::InvalidArgumentError("unknown option " + mcp::Quoted(words[at]));
       if (code == kWordCode) {
         list->push_back(optarg);
         continue;
       }
+      const std::string typed = words[at].substr(0, words[at].find('='));
+      const bool is_spelt_out = std::ranges::count(names_, absl::StripPrefix(typed, "--")) > 0;
+      if (typed.starts_with("--") ? !is_spelt_out : code == '?') return Unknown(typed);
+      if (code == ':') return absl::InvalidArgumentError(typed + " needs a value");
+      if (code == '?') return absl::InvalidArgumentError(typed + " takes no value");
       const auto [option, flag] = MeaningOf(code);
       Words& values = invocation.values[option->name];
       values.push_back(option->kind == Kind::kFlag ? flag : optarg);
@@ -71,6 +96,26 @@ class OptionReader {
     const Option* option;
     const char* flag;
   };
+
+  absl::Status Unknown(const std::string& typed) const {
+    const std::string name(absl::StripPrefix(absl::StripPrefix(typed, "-"), "-"));
+    Words owners;
+    for (size_t i = 0; parent_ != nullptr && i < parent_->subcommands.size(); ++i) {
+      const Command& other = parent_->subcommands[i];
+      const auto is_it = [&](const Option& option) {
+        return !option.is_positional() && "--" + option.name == typed;
+      };
+      if (std::ranges::any_of(other.options, is_it)) owners.push_back(other.name);
+    }
+    if (!owners.empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(typed, " goes after ", parent_->name, " ", absl::StrJoin(owners, ", ")));
+    }
+    Words known;
+    for (const std::string& each : names_) known.push_back("--" + each);
+    return absl::InvalidArgumentError(
+        absl::StrCat("unknown option ", mcp::Quoted(typed), Suggestion("--" + name, known)));
+  }
 
   void Add(const Option& option) {
     if (option.name.size() == 1) {
@@ -96,34 +141,31 @@ class OptionReader {
   }
 
   std::vector<Option> options_;
+  const Command* parent_;
   std::string letters_;
   std::deque<std::string> names_;
   std::vector<option> long_options_;
   std::vector<Meaning> meanings_;
 };
 
-absl::StatusOr<const Command*> FindCommand(const Program& program, const std::string& name) {
-  const auto found = std::ranges::find(program.commands, name, &Command::name);
-  if (found != program.commands.end()) return &*found;
-  std::string message = "unknown command " + mcp::Quoted(name);
-  for (const int edits : {1, 2}) {
-    for (const Command& command : program.commands) {
-      if (EditDistance(name, command.name, edits).has_value()) {
-        return absl::InvalidArgumentError(
-            absl::StrCat(message, "; did you mean ", command.name, "?"));
-      }
-    }
-  }
-  return absl::InvalidArgumentError(message);
+Words NamesOf(const std::vector<Command>& commands) {
+  Words names;
+  names.reserve(commands.size());
+  for (const Command& command : commands) names.push_back(command.name);
+  return names;
 }
 
-absl::Status AssignWords(const Command& command, absl::Span<const std::string> words,
-                         Invocation& invocation) {
-  for (const Option& option : command.options) {
+std::string Takes(const Command& command) {
+  return absl::StrCat(command.name, " takes ", absl::StrJoin(NamesOf(command.subcommands), ", "));
+}
+
+absl::Status AssignWords(absl::Span<const std::string> words, CommandLine& line) {
+  Invocation& invocation = line.invocation;
+  for (const Option& option : line.options) {
     if (!option.is_positional()) continue;
     if (words.empty()) {
       if (!option.required) continue;
-      return absl::InvalidArgumentError(absl::StrCat(command.name, " needs ", option.placeholder));
+      return absl::InvalidArgumentError(absl::StrCat(line.name, " needs ", option.placeholder));
     }
     if (option.kind == Kind::kWords) {
       invocation.values[option.name].assign(words.begin(), words.end());
@@ -135,35 +177,66 @@ absl::Status AssignWords(const Command& command, absl::Span<const std::string> w
   }
   if (words.empty()) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      absl::StrCat(command.name, " does not take the argument ", mcp::Quoted(words.front())));
+      absl::StrCat(line.name, " does not take the argument ", mcp::Quoted(words.front())));
+}
+
+// Makes the command or subcommand of that name the line's.
+absl::Status Enter(const std::vector<Command>& commands, const std::string& name,
+                   CommandLine& line) {
+  const Command* command = FindCommand(commands, name);
+  if (command == nullptr) {
+    std::string hint = Suggestion(name, NamesOf(commands));
+    if (hint.empty() && line.command != nullptr) hint = "; " + Takes(*line.command);
+    return absl::InvalidArgumentError(absl::StrCat("unknown command ", mcp::Quoted(name), hint));
+  }
+  line.command = command;
+  absl::StrAppend(&line.name, line.name.empty() ? "" : " ", command->name);
+  line.options.insert(line.options.begin(), command->options.begin(), command->options.end());
+  return absl::OkStatus();
+}
+
+absl::Status Parse(const Program& program, Words words, CommandLine& line) {
+  Invocation& invocation = line.invocation;
+  const auto only_asks = [&] { return invocation.Flag("help") || invocation.Flag("version"); };
+  const Command* parent = nullptr;
+  for (const std::vector<Command>* commands = &program.commands; !commands->empty();) {
+    parent = line.command;
+    ASSIGN_OR_RETURN(words, OptionReader(line.options, program.common_options, parent)
+                                .Read(std::move(words), /*stop_at_word=*/true, invocation));
+    if (!words.empty() && words.front() == "help") {
+      invocation.values["help"] = {"true"};
+      words.erase(words.begin());
+      continue;
+    }
+    if (words.empty()) {
+      if (only_asks() || (parent != nullptr && parent->run)) return absl::OkStatus();
+      return absl::InvalidArgumentError(parent == nullptr ? "no command given" : Takes(*parent));
+    }
+    RETURN_IF_ERROR(Enter(*commands, words.front(), line));
+    words.erase(words.begin());
+    commands = &line.command->subcommands;
+  }
+  ASSIGN_OR_RETURN(words, OptionReader(line.options, program.common_options, parent)
+                              .Read(std::move(words), /*stop_at_word=*/false, invocation));
+  return only_asks() ? absl::OkStatus() : AssignWords(words, line);
 }
 
 }  // namespace
 
+const Command* FindCommand(const std::vector<Command>& commands, std::string_view name) {
+  for (const Command& command : commands) {
+    if (command.name == name || std::ranges::count(command.aliases, name) > 0) return &command;
+  }
+  return nullptr;
+}
+
 absl::StatusOr<CommandLine> ParseCommandLine(const Program& program, Words words) {
   CommandLine line;
-  Invocation& invocation = line.invocation;
-  ASSIGN_OR_RETURN(words, OptionReader(program.common_options)
-                              .Read(std::move(words), /*stop_at_word=*/true, invocation));
-  if (!words.empty() && words.front() == "help") {
-    invocation.values["help"] = {"true"};
-    words.erase(words.begin());
-  }
-  const auto only_asks = [&] { return invocation.Flag("help") || invocation.Flag("version"); };
-  if (words.empty()) {
-    if (only_asks()) return line;
-    return absl::InvalidArgumentError("no command given");
-  }
-  ASSIGN_OR_RETURN(line.command, FindCommand(program, words.front()));
-  words.erase(words.begin());
-
-  std::vector<Option> options = line.command->options;
-  options.insert(options.end(), program.common_options.begin(), program.common_options.end());
-  ASSIGN_OR_RETURN(
-      words,
-      OptionReader(std::move(options)).Read(std::move(words), /*stop_at_word=*/false, invocation));
-  if (!only_asks()) RETURN_IF_ERROR(AssignWords(*line.command, words, invocation));
-  return line;
+  const absl::Status status = Parse(program, std::move(words), line);
+  if (status.ok()) return line;
+  return absl::InvalidArgumentError(absl::StrCat(status.message(), "\nRun `codelore ", line.name,
+                                                 line.name.empty() ? "" : " ",
+                                                 "--help` for usage."));
 }
 
 }  // namespace codelore::cli

@@ -20,11 +20,19 @@ std::string Read(std::string_view text) {
                     .options = {{"query", Kind::kText, "QUERY", "", /*required=*/true},
                                 {"files", Kind::kList},
                                 {"depth", Kind::kValue}}},
-                   {.name = "diff", .options = {{"from", Kind::kWord}, {"to", Kind::kWord}}}},
+                   {.name = "diff", .options = {{"from", Kind::kWord}, {"to", Kind::kWord}}},
+                   {.name = "repo",
+                    .options = {{"team", Kind::kFlag}},
+                    .subcommands = {{.name = "add",
+                                     .options = {{"url", Kind::kWord, "URL", "", /*required=*/true},
+                                                 {"wait", Kind::kFlag}}},
+                                    {.name = "list", .aliases = {"ls"}}}}},
       .common_options = {{"C", Kind::kValue}, {"watch", Kind::kFlag}, {"depth", Kind::kValue}}};
   const auto line = ParseCommandLine(program, absl::StrSplit(text, ' ', absl::SkipEmpty()));
-  if (!line.ok()) return std::string(line.status().message());
-  std::string result = line->command != nullptr ? line->command->name : "none";
+  if (!line.ok()) {
+    return std::string(line.status().message().substr(0, line.status().message().find('\n')));
+  }
+  std::string result = line->command != nullptr ? line->name : "none";
   for (const auto& [name, values] : line->invocation.values) {
     absl::StrAppend(&result, " ", name, "=", absl::StrJoin(values, "|"));
   }
@@ -53,7 +61,26 @@ TEST(CommandLineTest, HelpAndVersionNeedNothingElse) {
   EXPECT_EQ(Read("help search"), "search help=true");
 }
 
+TEST(CommandLineTest, ASubcommandHasItsOwnOptionsAndItsCommands) {
+  EXPECT_EQ(Read("repo --team -C dir add x --wait"), "repo add C=dir team=true url=x wait=true");
+  EXPECT_EQ(Read("repo ls --team"), "repo list team=true");
+  EXPECT_EQ(Read("help repo add"), "repo add help=true");
+  EXPECT_EQ(Read("repo -h"), "repo help=true");
+  EXPECT_EQ(Read("repo"), "repo takes add, list");
+  EXPECT_EQ(Read("repo add"), "repo add needs URL");
+  EXPECT_EQ(Read("repo list --wait"), "--wait goes after repo add");
+  EXPECT_EQ(Read("repo drop"), R"(unknown command "drop"; repo takes add, list)");
+}
+
+TEST(CommandLineTest, SuggestsTheNearName) {
+  EXPECT_EQ(Read("repo lsit"), R"(unknown command "lsit"; did you mean list?)");
+  EXPECT_EQ(Read("diff --dpeth=2"), R"(unknown option "--dpeth"; did you mean --depth?)");
+  EXPECT_EQ(Read("diff --dep 2"), R"(unknown option "--dep"; did you mean --depth?)");
+  EXPECT_EQ(Read("diff -watch"), R"(unknown option "-watch"; did you mean --watch?)");
+}
+
 TEST(CommandLineTest, SaysWhatIsWrong) {
+  EXPECT_EQ(Read("diff --watch=no"), "--watch takes no value");
   EXPECT_EQ(Read("--watch"), "no command given");
   EXPECT_EQ(Read("dif"), R"(unknown command "dif"; did you mean diff?)");
   EXPECT_EQ(Read("diff a --colour"), R"(unknown option "--colour")");

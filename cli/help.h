@@ -5,11 +5,13 @@
 #include <string>
 
 #include "cli/command.h"
+#include "cli/command_line.h"
 
 namespace codelore::cli {
 
 std::string ProgramHelp(const Program& program);
-std::string CommandHelp(const Command& command);
+// The line must name a command.
+std::string CommandHelp(const CommandLine& line);
 
 }  // namespace codelore::cli
 

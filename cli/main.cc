@@ -10,9 +10,11 @@
 #include "cli/command_line.h"
 #include "cli/commands/commands.h"
 #include "cli/common_options.h"
+#include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/host/daemon.h"
 #include "cli/output.h"
+#include "lib/status/macros.h"
 #include "services/mcp/version.h"
 
 namespace codelore::cli {
@@ -22,16 +24,15 @@ constexpr int kWrongUsage = 2;
 
 absl::Status Run(std::vector<std::string> words) {
   const Program program = {.commands = AllCommands(), .common_options = CommonOptions()};
-  const absl::StatusOr<CommandLine> line = ParseCommandLine(program, std::move(words));
-  if (!line.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(line.status().message(), "\nRun `codelore --help` for usage."));
+  if (!words.empty() && words.front() == kCompleteCommand) {
+    return Print(Complete(program, absl::MakeSpan(words).subspan(1)));
   }
-  if (line->invocation.Flag("version")) return PrintLine(absl::StrCat("codelore ", mcp::kVersion));
-  if (line->invocation.Flag("help")) {
-    return Print(line->command == nullptr ? ProgramHelp(program) : CommandHelp(*line->command));
+  ASSIGN_OR_RETURN(const CommandLine line, ParseCommandLine(program, std::move(words)));
+  if (line.invocation.Flag("version")) return PrintLine(absl::StrCat("codelore ", mcp::kVersion));
+  if (line.invocation.Flag("help")) {
+    return Print(line.command == nullptr ? ProgramHelp(program) : CommandHelp(line));
   }
-  return line->command->run(line->invocation);
+  return line.command->run(line.invocation);
 }
 
 int Main(std::vector<std::string> words) {

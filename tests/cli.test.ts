@@ -6,15 +6,18 @@ import { test } from "node:test";
 import { Agent } from "./support/agent.ts";
 import { manyCallers, shop } from "./support/projects.ts";
 import { binary, Sandbox } from "./support/sandbox.ts";
+import { freePort } from "./support/server_process.ts";
 
 test("help, the version and wrong usage need no data folder", async (t) => {
   const box = new Sandbox(t, {});
   assert.match(await box.ask("--version"), /^codelore \d+\.\d+\.\d+\n$/);
-  assert.match(await box.ask("--help"), /Commands:[^]*explore TASK[^]*--known-at TIME/);
+  assert.match(await box.ask("--help"), /Ask:[^]*explore TASK[^]*--known-at TIME/);
   assert.match(await box.ask("relations", "--help"), /--direction callers\|[^]*Examples:/);
   assert.match(await box.ask("stop"), /no background process/);
   await box.assertFails([], 2, /no command/);
   await box.assertFails(["serach", "x"], 2, /did you mean search/);
+  await box.assertFails(["knowledge", "recal", "x"], 2, /did you mean recall\?\nRun `codelore knowledge --help`/);
+  await box.assertFails(["relations", "x", "--dir", "callers"], 2, /did you mean --direction/);
   await box.assertFails(["explore"], 2, /explore needs TASK/);
   await box.assertFails(["index", "--history", "some"], 2, /--history takes a number/);
   await box.assertFails(["call", "search", "{query"], 2, /must be a JSON object/);
@@ -62,4 +65,18 @@ test("--local keeps the data in the project, out of git and of the index", async
 
   fs.symlinkSync(box.root, path.join(box.project, ".codelore/elsewhere"));
   await box.assertFails(["--local", "index"], 1, /symbolic link/);
+});
+
+test("an operator's files are read whole, whatever their encoding and line endings", async (t) => {
+  const box = new Sandbox(t, {});
+  const serve = ["serve", "--http-address", "0", "--grpc-address", "0", "--status-address", "0"];
+  const nobody = `127.0.0.1:${await freePort()}`;
+  await box.ask("--no-daemon", "backup", "copy");
+  const forms = [(text: string) => text.replaceAll("\n", "\r"), (text: string) => Buffer.from(`\ufeff${text}`, "utf16le")];
+  for (const form of forms) {
+    box.write({ grants: form("# Who may\n*=docs:read\nnonsense\n"), kafka: form("# TLS\nsecurity.protocol=NONSENSE\n") });
+    const oidc = ["--oidc-issuer", `http://${nobody}`, "--oidc-audience", "us", "--oidc-grants-file", "grants"];
+    assert.match((await box.run(...serve, ...oidc)).stderr, /an OIDC grant is/);
+    assert.match((await box.run("restore", "copy", "--kafka-brokers", nobody, "--kafka-config-file", "kafka")).stderr, /"NONSENSE"/);
+  }
 });

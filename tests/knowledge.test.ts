@@ -262,6 +262,6 @@ test("a wrong call names its cause and stores nothing", async (t) => {
   ];
   for (const [args, message] of wrong) await agent.assertRefused("knowledge", args, message);
   await box.assertFails(["knowledge", "import", "bad.jsonl"], 2, /bad.jsonl:2: unknown argument/);
-  await box.assertFails(["knowledge", "forget"], 2, /must be one of/);
+  await box.assertFails(["knowledge", "forget"], 2, /knowledge takes store/);
   assert.match(await act("get_knowledge_stats"), /^0 entities, 0 relationships, 0 passages/);
 });

@@ -5,17 +5,6 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "cli/commands/affected/affected_command.h"
-#include "cli/commands/backup/backup_commands.h"
-#include "cli/commands/knowledge/knowledge_commands.h"
-#include "cli/commands/models/models_command.h"
-#include "cli/commands/query/query_command.h"
-#include "cli/commands/repo/repo_command.h"
-#include "cli/commands/serve/serve_command.h"
-#include "cli/commands/setup/setup_commands.h"
-#include "cli/commands/token/token_command.h"
-#include "cli/commands/ui/ui_command.h"
-#include "cli/commands/usage/usage_command.h"
 
 namespace codelore::cli {
 
@@ -28,20 +17,10 @@ std::vector<Command> TransferCommands();
 // index, status, stop
 std::vector<Command> UpkeepCommands();
 Command McpCommand();
+Command CompletionCommand();
 
 // In the order of --help.
-inline std::vector<Command> AllCommands() {
-  std::vector<Command> all;
-  for (const std::vector<Command>& group :
-       {QuestionCommands(), std::vector{QueryCommand()}, KnowledgeCommands(),
-        std::vector{AffectedCommand(), McpCommand()}, SetupCommands(), HistoryCommands(),
-        TransferCommands(), UpkeepCommands(),
-        std::vector{ModelsCommand(), UsageCommand(), UiCommand()},
-        std::vector{ServeCommand(), RepoCommand(), TokenCommand()}, BackupCommands()}) {
-    all.insert(all.end(), group.begin(), group.end());
-  }
-  return all;
-}
+std::vector<Command> AllCommands();
 
 }  // namespace codelore::cli
 

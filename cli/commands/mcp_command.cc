@@ -93,12 +93,12 @@ absl::Status RunMcp(const Invocation& invocation) {
 }  // namespace
 
 Command McpCommand() {
-  return {
-      .name = "mcp",
-      .summary = "Serve the tools to an agent, over MCP on stdio",
-      .examples = {"mcp", "-C ~/src/shop mcp"},
-      .options = {{"tools", Option::Kind::kValue, "SET,...", "The tool sets to list (default)"}},
-      .run = RunMcp};
+  return {.name = "mcp",
+          .summary = "Serve the tools to an agent, over MCP on stdio",
+          .examples = {"mcp", "mcp -C ~/src/shop --tools default,codelens"},
+          .options = {Offering(mcp::ToolSetNames(), {"tools", Option::Kind::kValue, "SET,...",
+                                                     "The tool sets to list (default)"})},
+          .run = RunMcp};
 }
 
 }  // namespace codelore::cli

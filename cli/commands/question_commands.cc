@@ -33,11 +33,17 @@ std::string OptionName(std::string_view parameter) {
   return name;
 }
 
+bool NamesPaths(const mcp::Parameter& parameter) {
+  return parameter.name == "file" || parameter.name == "files" || parameter.name == "scope";
+}
+
 Option OptionFor(const mcp::Parameter& parameter) {
   Option option = {OptionName(parameter.name), Kind::kValue, absl::AsciiStrToUpper(parameter.name),
                    std::string(parameter.description)};
   if (!parameter.choices.empty()) option.placeholder = absl::StrJoin(parameter.choices, "|");
   if (parameter.type == ParameterType::kInteger) option.placeholder = "N";
+  if (NamesPaths(parameter)) option.placeholder = "PATH";
+  if (parameter.name == "base") option.placeholder = "REV";
   if (parameter.type == ParameterType::kStrings) option.kind = Kind::kList;
   if (parameter.type == ParameterType::kBoolean) {
     option.kind = Kind::kFlag;
@@ -57,7 +63,7 @@ std::string FromWorkingFolder(const std::string& path, const Client& client) {
 // A value of the wrong type is passed on as text, for the tool to refuse.
 mcp::Json ArgumentFor(const mcp::Parameter& parameter, std::vector<std::string> values,
                       const Client& client) {
-  if (parameter.name == "file" || parameter.name == "files" || parameter.name == "scope") {
+  if (NamesPaths(parameter)) {
     for (std::string& value : values) value = FromWorkingFolder(value, client);
   }
   if (parameter.type == ParameterType::kStrings) return values;
@@ -110,6 +116,13 @@ absl::StatusOr<mcp::Json> GivenArguments(const Invocation& invocation) {
       arguments.ok() ? "got " + mcp::Sketch(*arguments) : arguments.status().message()));
 }
 
+std::vector<std::string> ToolNames() {
+  const absl::StatusOr<std::vector<const mcp::Tool*>> tools = mcp::ToolsOfSets(mcp::ToolSetNames());
+  std::vector<std::string> names;
+  for (const mcp::Tool* tool : *tools) names.emplace_back(tool->name);
+  return names;
+}
+
 absl::Status RunCall(const Invocation& invocation) {
   const absl::StatusOr<const mcp::Tool*> tool = mcp::FindTool(invocation.Value("tool"));
   if (!tool.ok()) return absl::InvalidArgumentError(tool.status().message());
@@ -138,7 +151,7 @@ std::vector<Command> QuestionCommands() {
        .summary = "Call any tool, and print what an agent would get",
        .examples = {R"(call relations '{"symbol": "main", "direction": "callees"}')",
                     R"(call codebase '{"action": "configure", "projectAction": "add"}')"},
-       .options = {{"tool", Kind::kWord, "TOOL", "The tool's name", /*required=*/true},
+       .options = {{"tool", Kind::kWord, "TOOL", "The tool's name", /*required=*/true, ToolNames()},
                    {"arguments", Kind::kWord, "JSON", "An object; - reads it from stdin"},
                    CursorOption()},
        .run = RunCall},

@@ -13,6 +13,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "cli/client.h"
@@ -41,11 +42,13 @@ constexpr int kRunEverything = 4;
 // Every runner refuses it, so a pipeline that drops the exit status still fails.
 constexpr std::string_view kFailureArgument = "--codelore-affected-failed";
 
-std::string FormatNames() {
-  std::string names = "paths, json";
-  for (const Runner& runner : Runners()) absl::StrAppend(&names, ", ", runner.name);
+std::vector<std::string> Formats() {
+  std::vector<std::string> names = {"paths", "json"};
+  for (const Runner& runner : Runners()) names.emplace_back(runner.name);
   return names;
 }
+
+std::string FormatNames() { return absl::StrJoin(Formats(), ", "); }
 
 std::string FormatOf(const Invocation& invocation) {
   if (invocation.Has("format")) return invocation.Value("format");
@@ -232,16 +235,18 @@ Command AffectedCommand() {
       .summary = "List the tests that a change can break",
       .examples = {"affected src/cart.py", "affected --base HEAD --mode focused --explain",
                    "affected --base origin/main --format pytest | xargs -r pytest"},
-      .options =
-          {{"files", Kind::kWords, "FILE", "Changed files or folders"},
-           {"stdin", Kind::kFlag, "", "Read more from stdin, as git diff --name-only prints them"},
-           {"base", Kind::kValue, "REV", "All changes since the merge base with REV"},
-           {"head", Kind::kValue, "REV", "The changed revision. Default: the working tree"},
-           {"mode", Kind::kValue, "MODE", "safe (default), or focused on the changed symbols"},
-           {"format", Kind::kValue, "FORMAT", FormatNames()},
-           {"shard", Kind::kValue, "I/N", "Only part I of N"},
-           {"explain", Kind::kFlag, "", "Follow each path with why it is selected"},
-           {"exit-code", Kind::kFlag, "", "Exit with 3 for nothing to run, and 4 for everything"}},
+      .options = {{"files", Kind::kWords, "FILE...", "Changed files or folders"},
+                  {"stdin", Kind::kFlag, "",
+                   "Read more from stdin, as git diff --name-only prints them"},
+                  {"base", Kind::kValue, "REV", "All changes since the merge base with REV"},
+                  {"head", Kind::kValue, "REV", "The changed revision. Default: the working tree"},
+                  {"mode", Kind::kValue, "safe|focused",
+                   "All that may break (the default), or only what the changed symbols reach"},
+                  Offering(Formats(), {"format", Kind::kValue, "FORMAT", FormatNames()}),
+                  {"shard", Kind::kValue, "I/N", "Only part I of N"},
+                  {"explain", Kind::kFlag, "", "Follow each path with why it is selected"},
+                  {"exit-code", Kind::kFlag, "",
+                   "Exit with 3 for nothing to run, and 4 for everything"}},
       .run = RunAffected};
 }
 

@@ -75,8 +75,9 @@ absl::StatusOr<embedding::Pulled> PullWithProgress(const std::string& name, cons
   return pulled;
 }
 
-// With no `name`, pulls what is wanted. A model that is named becomes the one to use.
-absl::Status Pull(const Invocation& invocation, const std::string& name) {
+// With no name, pulls what is wanted. A model that is named becomes the one to use.
+absl::Status Pull(const Invocation& invocation) {
+  const std::string name = invocation.Value("model");
   ASSIGN_OR_RETURN(const ModelSettings settings, Settings());
   if (const auto data = UserDataFolder(); data.ok() && *data / "models" == settings.models_dir) {
     RETURN_IF_ERROR(CreateDataFolder(*data));
@@ -120,7 +121,8 @@ absl::Status List(const Invocation& invocation) {
   return Show(invocation, lines, data);
 }
 
-absl::Status Remove(const Invocation& invocation, const std::string& name) {
+absl::Status Remove(const Invocation& invocation) {
+  const std::string name = invocation.Value("model");
   if (!embedding::IsHubName(name)) {
     return absl::InvalidArgumentError("name the model to remove as `codelore models list` does");
   }
@@ -153,27 +155,34 @@ absl::Status Embed(const Invocation& invocation) {
   return Show(invocation, {mcp::VectorLines(vectors)}, mcp::MessageToJson(vectors));
 }
 
-absl::Status Run(const Invocation& invocation) {
-  const std::string action = invocation.Value("action");
-  const std::string name = invocation.Value("model");
-  if (action == "pull") return Pull(invocation, name);
-  if (action == "remove") return Remove(invocation, name);
-  if (name.empty() && action == "embed") return Embed(invocation);
-  if (name.empty() && (action == "list" || action.empty())) return List(invocation);
-  return absl::InvalidArgumentError("models takes pull [MODEL], list, remove MODEL or embed");
-}
-
 }  // namespace
 
 Command ModelsCommand() {
-  return {.name = "models",
-          .summary = "Download and manage the models for semantic search",
-          .examples = {"models pull", "models pull cross-encoder/ms-marco-MiniLM-L6-v2",
-                       "models list", "models embed"},
-          .options = {{"action", Kind::kWord, "ACTION",
-                       "pull, list, remove, or embed: wait until the project has all its vectors"},
-                      {"model", Kind::kWord, "MODEL", "Its name on Hugging Face: OWNER/NAME"}},
-          .run = Run};
+  return {
+      .name = "models",
+      .summary = "Download and manage the models for semantic search",
+      .run = List,
+      .subcommands = {
+          {.name = "pull",
+           .summary = "Download or update a model, and use it from then on",
+           .examples = {"models pull", "models pull cross-encoder/ms-marco-MiniLM-L6-v2"},
+           .options = {{"model", Kind::kWord, "MODEL",
+                        "OWNER/NAME[@REVISION] on Hugging Face. Default: those of the settings"}},
+           .run = Pull},
+          {.name = "list",
+           .summary = "Show which models are chosen, and which are installed",
+           .examples = {"models list"},
+           .run = List},
+          {.name = "remove",
+           .summary = "Delete a model",
+           .examples = {"models remove cross-encoder/ms-marco-MiniLM-L6-v2"},
+           .options = {{"model", Kind::kWord, "MODEL", "As list names it", /*required=*/true}},
+           .run = Remove},
+          {.name = "embed",
+           .summary = "Wait until the project has all its vectors",
+           .examples = {"models embed"},
+           .run = Embed},
+      }};
 }
 
 bool LacksModels() {
@@ -183,6 +192,6 @@ bool LacksModels() {
   return name.empty() || (embedding::IsHubName(name) && !Shelf(settings->models_dir).Has(name));
 }
 
-absl::Status PullModels(const Invocation& invocation) { return Pull(invocation, ""); }
+absl::Status PullModels(const Invocation& invocation) { return Pull(invocation); }
 
 }  // namespace codelore::cli

@@ -98,7 +98,6 @@ absl::Status StartJobs(
 }
 
 absl::Status Add(Client& client, const Invocation& invocation, const Words& urls) {
-  if (urls.empty()) return absl::InvalidArgumentError("`repo add` needs a repository's URL");
   if (urls.size() > 1 && invocation.Has("name")) {
     return absl::InvalidArgumentError("--name goes with one URL only");
   }
@@ -157,58 +156,62 @@ absl::Status List(Client& client, const Invocation& invocation, const Words& nam
   return Show(invocation, list);
 }
 
-struct Action {
-  std::string_view name;
-  absl::Status (*run)(Client&, const Invocation&, const Words&);
-  std::vector<std::string_view> options;
-};
+using Action = absl::Status (*)(Client&, const Invocation&, const Words& targets);
 
-absl::Status RunRepo(const Invocation& invocation) {
-  const Action actions[] = {{"add", Add, {"name", "branch", "credential", "wait"}},
-                            {"list", List, {}},
-                            {"sync", Sync, {"full", "wait"}},
-                            {"remove", Remove, {"keep-knowledge"}}};
-  const Action* action = std::ranges::find(actions, invocation.Value("action"), &Action::name);
-  if (action == std::end(actions)) {
-    return absl::InvalidArgumentError("`repo` takes add, list, sync or remove");
-  }
-  for (const Action& other : actions) {
-    for (const std::string_view option : other.options) {
-      if (!invocation.Has(option) || std::ranges::count(action->options, option) > 0) continue;
-      return absl::InvalidArgumentError(
-          absl::StrCat("--", option, " does not go with `repo ", action->name, "`"));
+auto Running(Action action) {
+  return [action](const Invocation& invocation) -> absl::Status {
+    for (const char* option : {"repositories", "name", "branch", "credential"}) {
+      if (std::ranges::all_of(ValuesOf(invocation, option), IsValidUtf8)) continue;
+      return absl::InvalidArgumentError("URLs, names and patterns must be in UTF-8");
     }
-  }
-  for (const char* option : {"repositories", "name", "branch", "credential"}) {
-    if (std::ranges::all_of(ValuesOf(invocation, option), IsValidUtf8)) continue;
-    return absl::InvalidArgumentError("URLs, names and patterns must be in UTF-8");
-  }
-  Words targets = ValuesOf(invocation, "repositories");
-  if (targets.empty() && action->name != "add") targets = ValuesOf(invocation, "repo");
-  ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
-  return action->run(*client, invocation, targets);
+    Words targets = ValuesOf(invocation, "repositories");
+    if (targets.empty()) targets = ValuesOf(invocation, "repo");
+    ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
+    return action(*client, invocation, targets);
+  };
 }
 
 }  // namespace
 
 Command RepoCommand() {
+  const Option names = {"repositories", Kind::kWords, "NAME...", "Default: all"};
+  const Option wait = {"wait", Kind::kFlag, "", "Wait until it is indexed, or fails"};
   return {
       .name = "repo",
       .summary = "Add, list, sync or remove the repositories of a team server",
-      .examples = {"repo add https://github.com/acme/api.git --wait",
-                   "repo add git@github.com:acme/web.git --credential web-key --branch 'release/*'",
-                   "repo list", "repo sync acme/api --wait", "repo remove acme/api"},
-      .options = {{"action", Kind::kWord, "ACTION", "add, list, sync or remove", true},
-                  {"repositories", Kind::kWords, "REPOSITORY",
-                   "URLs to add, or names. Default: all"},
-                  {"name", Kind::kValue, "NAME", "add: its name. Default: the URL's path"},
-                  {"branch", Kind::kList, "PATTERN", "add: more branches to index on each push"},
-                  {"credential", Kind::kValue, "NAME",
-                   "add: the server's name for the secret to use"},
-                  {"wait", Kind::kFlag, "", "add, sync: wait until it is indexed, or fails"},
-                  {"full", Kind::kFlag, "", "sync: parse and link the default branch anew"},
-                  {"keep-knowledge", Kind::kFlag, "", "remove: keep what the team knows about it"}},
-      .run = RunRepo};
+      .subcommands = {
+          {.name = "add",
+           .summary = "Mirror and index a repository, or change how it is fetched",
+           .examples = {"repo add https://github.com/acme/api.git --wait",
+                        "repo add git@github.com:acme/web.git --credential web-key --branch "
+                        "'release/*'"},
+           .options =
+               {{"repositories", Kind::kWords, "URL...", "Of an origin that the server allows",
+                 /*required=*/true},
+                {"name", Kind::kValue, "NAME", "Its name. Default: the URL's path"},
+                {"branch", Kind::kList, "PATTERN", "More branches to index on each push"},
+                {"credential", Kind::kValue, "NAME", "The server's name for the secret to use"},
+                wait},
+           .run = Running(Add)},
+          {.name = "list",
+           .summary = "Show the state of each repository",
+           .examples = {"repo list", "repo list acme/api --json"},
+           .options = {names},
+           .run = Running(List)},
+          {.name = "sync",
+           .summary = "Fetch and index now",
+           .examples = {"repo sync acme/api --wait"},
+           .options = {names,
+                       {"full", Kind::kFlag, "", "Parse and link the default branch anew"},
+                       wait},
+           .run = Running(Sync)},
+          {.name = "remove",
+           .summary = "Delete a repository's mirror, index and knowledge",
+           .examples = {"repo remove acme/api --keep-knowledge"},
+           .options = {{"repositories", Kind::kWord, "NAME", "Default: that of --repo"},
+                       {"keep-knowledge", Kind::kFlag, "", "Keep what the team knows about it"}},
+           .run = Running(Remove)},
+      }};
 }
 
 }  // namespace codelore::cli

@@ -20,6 +20,7 @@
 #include "cli/host/data_folder.h"
 #include "cli/host/platform.h"
 #include "cli/output.h"
+#include "cli/search_path.h"
 #include "lib/agents/setup.h"
 #include "lib/encoding/file_name.h"
 #include "lib/encoding/utf8.h"
@@ -97,17 +98,7 @@ absl::StatusOr<Agents> ChooseAgents(const Invocation& invocation, const fs::path
 }
 
 // The bare name works in a teammate's clone too, but only if the PATH leads to it.
-std::string ServerCommand() {
-  for (const std::string_view folder : absl::StrSplit(Variable("PATH"), ':')) {
-    const fs::path binary = fs::path(folder) / "codelore";
-    std::error_code ignored;
-    if (binary.is_absolute() && fs::is_regular_file(binary, ignored) &&
-        access(binary.c_str(), X_OK) == 0) {
-      return "codelore";
-    }
-  }
-  return OwnBinaryPath();
-}
+std::string ServerCommand() { return FindOnPath("codelore") ? "codelore" : OwnBinaryPath(); }
 
 absl::StatusOr<agents::ServerOptions> OptionsOf(const Invocation& invocation) {
   agents::ServerOptions options = {
@@ -231,22 +222,26 @@ absl::Status RunClear(const Invocation& invocation) {
 
 std::vector<Command> SetupCommands() {
   const std::string names = NamesOf(Everyone());
+  const std::vector<std::string> choices = absl::StrSplit(names, ' ');
   return {
       {.name = "setup",
        .summary = "Connect coding agents: write their MCP config and rules into the project",
        .examples = {"setup", "setup claude cursor", "setup codex --print",
                     "setup --server https://codelore.example.com"},
-       .options = {{"agents", Kind::kText, "AGENT...", names + " (default: those found)"},
+       .options = {Offering(choices,
+                            {"agents", Kind::kText, "AGENT...", names + " (default: those found)"}),
                    {"print", Kind::kFlag, "", "Print the config to paste, and write nothing"},
                    {"rules", Kind::kFlag, "", "With --print: the rules instead"},
-                   {"tools", Kind::kValue, "SET,...", "The tool sets to list (default)"},
+                   Offering(mcp::ToolSetNames(),
+                            {"tools", Kind::kValue, "SET,...", "The tool sets to list (default)"}),
                    {"http", Kind::kFlag, "", "With --server: agents call it themselves, by token"},
                    {"oauth", Kind::kFlag, "", "The same, but agents sign the user in"}},
        .run = RunSetup},
       {.name = "clear",
        .summary = "Remove the config and rules that setup wrote; the index and knowledge stay",
        .examples = {"clear", "clear cursor"},
-       .options = {{"agents", Kind::kText, "AGENT...", names + " (default: all)"}},
+       .options = {Offering(choices,
+                            {"agents", Kind::kText, "AGENT...", names + " (default: all)"})},
        .run = RunClear},
   };
 }

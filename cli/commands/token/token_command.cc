@@ -130,64 +130,57 @@ absl::Status ShowAudit(Client& client, const Invocation& invocation) {
   return PrintLine(Report(log));
 }
 
-struct Action {
-  enum class Name { kNone, kOptional, kRequired };
-
-  std::string_view word;
-  Name name;
-  // An option that an action would pass over is refused, since it may have been meant to restrict.
-  std::vector<std::string_view> options;
-  absl::Status (*run)(Client&, const Invocation&);
-};
-
-absl::Status Run(const Invocation& invocation) {
-  using enum Action::Name;
-  const auto actions = std::to_array<Action>({
-      {"create", kRequired, {"grant", "expires", "description"}, Create},
-      {"list", kNone, {"all"}, List},
-      {"revoke", kRequired, {}, Revoke},
-      {"whoami", kNone, {}, WhoAmI},
-      {"audit", kOptional, {"repo", "since", "limit"}, ShowAudit},
-  });
-  const auto* action = std::ranges::find(actions, invocation.Value("action"), &Action::word);
-  if (action == actions.end() || action->name == (invocation.Has("name") ? kNone : kRequired)) {
-    return absl::InvalidArgumentError(
-        "token takes create PRINCIPAL --grant GRANT..., list, revoke ID, whoami or audit "
-        "[PRINCIPAL]");
-  }
-  for (const Action& other : actions) {
-    for (const std::string_view option : other.options) {
-      if (invocation.Has(option) && &other != action) {
-        return absl::InvalidArgumentError(
-            absl::StrCat("--", option, " is for token ", other.word, ", not ", action->word));
-      }
+auto Running(absl::Status (*action)(Client&, const Invocation&)) {
+  return [action](const Invocation& invocation) -> absl::Status {
+    // The others would pass it over, and it may have been meant to restrict.
+    if (invocation.Has("repo") && action != ShowAudit) {
+      return absl::InvalidArgumentError("--repo is for token audit; --grant names repositories");
     }
-  }
-  ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
-  return action->run(*client, invocation);
+    ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
+    return action(*client, invocation);
+  };
 }
 
 }  // namespace
 
 Command TokenCommand() {
-  return {
-      .name = "token",
-      .summary = "Create, list and revoke a team server's tokens, and read its audit log",
-      .examples = {"token create ci --grant acme/api:read --expires 30d",
-                   "token create dev@example.com --grant 'acme/*:write' docs:read", "token list",
-                   "token revoke 3f9a1c07b2e4", "token audit --repo acme/api --since 7d"},
-      .options = {{"action", Kind::kWord, "ACTION", "create, list, revoke, whoami or audit", true},
-                  {"name", Kind::kWord, "NAME",
-                   "Whom a token stands for; for revoke, its id or its secret"},
-                  {"grant", Kind::kList, "GRANT",
-                   "REPOSITORY:read, :write or :admin, with * for any text; a level alone holds "
-                   "everywhere"},
-                  {"expires", Kind::kValue, "TIME", "Such as 12h or 1y, or never. Default: 90d"},
-                  {"description", Kind::kValue, "TEXT", "What the token is for"},
-                  {"all", Kind::kFlag, "", "List expired and revoked tokens too"},
-                  {"since", Kind::kValue, "TIME", "Show all writes from then on"},
-                  {"limit", Kind::kValue, "N", "Show at most so many writes. Default: 50"}},
-      .run = Run};
+  return {.name = "token",
+          .summary = "Create, list and revoke a team server's tokens, and read its audit log",
+          .subcommands = {
+              {.name = "create",
+               .summary = "Make a token, and print its secret this once",
+               .examples = {"token create ci --grant acme/api:read --expires 30d",
+                            "token create dev@example.com --grant 'acme/*:write' docs:read"},
+               .options =
+                   {{"name", Kind::kWord, "PRINCIPAL", "Whom it stands for", /*required=*/true},
+                    {"grant", Kind::kList, "GRANT",
+                     "REPOSITORY:read, :write or :admin, with * for any text; a level alone holds "
+                     "everywhere"},
+                    {"expires", Kind::kValue, "TIME", "Such as 12h or 1y, or never. Default: 90d"},
+                    {"description", Kind::kValue, "TEXT", "What the token is for"}},
+               .run = Running(Create)},
+              {.name = "list",
+               .summary = "Show your tokens, or as an administrator everyone's",
+               .examples = {"token list", "token list --all"},
+               .options = {{"all", Kind::kFlag, "", "Expired and revoked ones too"}},
+               .run = Running(List)},
+              {.name = "revoke",
+               .summary = "End a token",
+               .examples = {"token revoke 3f9a1c07b2e4"},
+               .options = {{"name", Kind::kWord, "ID", "Its id, or its secret", /*required=*/true}},
+               .run = Running(Revoke)},
+              {.name = "whoami",
+               .summary = "Show whom the server takes you for, and what you may do",
+               .examples = {"token whoami"},
+               .run = Running(WhoAmI)},
+              {.name = "audit",
+               .summary = "Show the writes that were attempted, newest first",
+               .examples = {"token audit --repo acme/api --since 7d", "token audit ci --limit 10"},
+               .options = {{"name", Kind::kWord, "PRINCIPAL", "Only this one's"},
+                           {"since", Kind::kValue, "TIME", "Show all from then on"},
+                           {"limit", Kind::kValue, "N", "Show at most so many. Default: 50"}},
+               .run = Running(ShowAudit)},
+          }};
 }
 
 }  // namespace codelore::cli

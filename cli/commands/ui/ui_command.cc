@@ -158,7 +158,8 @@ Command UiCommand() {
       .summary = "Serve the dashboard on this machine, and print its address",
       .examples = {"ui", "ui --port 7000 --no-open", "ui --server https://codelore.example.com"},
       .options = {{"port", Kind::kValue, "PORT", "On the loopback interface (any free one)"},
-                  {"open", Kind::kFlag, "", "Open it in a browser (on a terminal)"},
+                  {"open", Kind::kFlag, "",
+                   "Open it in a browser (on a terminal); --no-open does not"},
                   {"assets", Kind::kValue, "DIR", "Serve the dashboard's files from a folder"}},
       .run = RunUi};
 }

@@ -1,4 +1,4 @@
-#include "cli/commands/knowledge/knowledge_commands.h"
+#include "cli/commands/knowledge/run_action.h"
 
 #include <algorithm>
 #include <array>
@@ -12,9 +12,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "cli/commands/ask.h"
+#include "cli/client.h"
 #include "cli/commands/knowledge/push.h"
 #include "cli/common_options.h"
 #include "cli/output.h"
@@ -31,76 +30,6 @@ namespace codelore::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = Option::Kind;
-
-// All but the first four are named after arguments of the tool.
-std::vector<Option> Options() {
-  return {
-      {"action", Kind::kWord, "ACTION",
-       "store, add, recall, query, ingest-conversation, import, retract, erase, resolve, decay, "
-       "stats or push",
-       /*required=*/true},
-      {"subject", Kind::kText, "TEXT",
-       "The text, question, files, folder, URL or id; - reads stdin"},
-      {"team", Kind::kFlag, "", "On a server: the whole team's knowledge, not one repository's"},
-      {"chunk-tokens", Kind::kValue, "N", "add: the size of a passage (512)"},
-      {"text", Kind::kValue, "TEXT", "The same as TEXT"},
-      {"id", Kind::kValue, "ID", "Likewise"},
-      {"input", Kind::kValue, "INPUT", "Likewise"},
-      {"type", Kind::kValue, "TYPE", "Of the entity or relationship"},
-      {"head-text", Kind::kValue, "NAME", "store: the entity that a relationship leads from"},
-      {"head-type", Kind::kValue, "TYPE", "store: its type"},
-      {"tail-text", Kind::kValue, "NAME", "store: the entity that it leads to"},
-      {"tail-type", Kind::kValue, "TYPE", "store: its type"},
-      {"fact", Kind::kValue, "TEXT", "store: the relationship as a sentence"},
-      {"single-valued", Kind::kFlag, "", "store: in this type, a new tail ends the old one"},
-      {"confidence", Kind::kValue, "0..1", "store: how sure it is (0.9)"},
-      {"properties", Kind::kValue, "JSON", "store: an object"},
-      {"source", Kind::kValue, "LABEL", "Where it comes from; recall takes a prefix"},
-      {"author", Kind::kValue, "NAME", "Who wrote it (git's user.name)"},
-      {"about", Kind::kList, "CODE", "The symbols and paths that it concerns"},
-      {"valid-from", Kind::kValue, "TIME", "When it became true (now)"},
-      {"valid-to", Kind::kValue, "TIME", "When it stopped being true"},
-      {"supersedes", Kind::kList, "ID", "What it replaces: ids, entity names or sources"},
-      {"input-type", Kind::kValue, "TYPE", "add: file, url or text"},
-      {"format", Kind::kValue, "FORMAT",
-       "ingest-conversation: chat, timestamped, webvtt or paragraphs"},
-      {"model", Kind::kValue, "NAME", "The language model, where the settings name an endpoint"},
-      {"relation-type", Kind::kValue, "TYPE", "recall: only such relationships"},
-      {"speaker", Kind::kValue, "NAME", "recall: only what this person said"},
-      {"from", Kind::kValue, "TIME", "recall: only what began or ended from then"},
-      {"to", Kind::kValue, "TIME", "recall: and up to then"},
-      {"timeline", Kind::kFlag, "", "recall: the history, oldest first"},
-      {"include-history", Kind::kFlag, "", "recall: also what has ended"},
-      {"text-contains", Kind::kValue, "TEXT", "query: only what has this in its text"},
-      {"semantic-query", Kind::kValue, "TEXT", "query: the same as TEXT"},
-      {"search-facts", Kind::kValue, "TEXT", "query: search relationships and passages"},
-      {"limit", Kind::kValue, "N", "recall: how many items (20)"},
-      {"min-relevance", Kind::kValue, "0..1", "recall: the least to show; decay: to keep (0.1)"},
-      {"auto-merge-threshold", Kind::kValue, "0..1", "resolve: merge from this similarity (0.95)"},
-      {"candidate-threshold", Kind::kValue, "0..1", "resolve: propose from this one (0.85)"},
-      {"merge", Kind::kList, "ID", "resolve: merge these entities into the first"},
-      {"unmerge", Kind::kList, "ID", "resolve: undo the merges of these"},
-      {"prune", Kind::kFlag, "", "decay: hide what has faded"},
-      {"decay-rate", Kind::kValue, "0..1", "decay: what a day without use takes (0.013)"},
-      {"min-age", Kind::kValue, "MS", "decay: when fading starts (7 days)"},
-      CursorOption(),
-  };
-}
-
-std::string ActionOf(const Invocation& invocation) {
-  constexpr auto kShortNames = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"query", "query_knowledge"},
-      {"resolve", "resolve_entities"},
-      {"decay", "decay_and_prune"},
-      {"stats", "get_knowledge_stats"},
-  });
-  std::string action = absl::StrReplaceAll(invocation.Value("action"), {{"-", "_"}});
-  for (const auto& [brief, full] : kShortNames) {
-    if (action == brief) action = full;
-  }
-  return action;
-}
 
 std::string ArgumentName(std::string_view option) {
   if (option == "chunk-tokens") return "maxTokens";
@@ -219,30 +148,32 @@ absl::Status AddEach(Client& client, const std::vector<fs::path>& files, mcp::Js
       absl::StrCat(refused, " of ", files.size(), " documents were not added"));
 }
 
-absl::Status Run(Invocation invocation) {
+}  // namespace
+
+absl::Status RunKnowledgeAction(const std::string& action, const std::vector<Option>& options,
+                                Invocation invocation) {
   if (invocation.Flag("team")) {
     if (invocation.Has("repo"))
       return absl::InvalidArgumentError("give --team or --repo, not both");
     invocation.values["repo"] = {std::string(privacy::kTeam)};
   }
-  if (ActionOf(invocation) == "push") return PushKnowledge(invocation);
+  if (action == "push") return PushKnowledge(invocation);
   const std::vector<mcp::Parameter> parameters = mcp::AllParameters(mcp::PersonalKnowledgeTool());
   ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
   if (invocation.Flag("team") && client->server() == nullptr) {
     return absl::InvalidArgumentError("--team needs --server URL, or CODELORE_SERVER");
   }
   mcp::Json arguments = SnapshotArguments(invocation);
-  for (const Option& option : Options()) {
+  for (const Option& option : options) {
     const auto parameter =
         std::ranges::find(parameters, ArgumentName(option.name), &mcp::Parameter::name);
     if (!invocation.Has(option.name) || parameter == parameters.end()) continue;
     arguments[std::string(parameter->name)] =
         ValueOf(*parameter, invocation.values.at(option.name));
   }
-  arguments["action"] = ActionOf(invocation);
+  arguments["action"] = action;
   const std::string_view subject = invocation.Has("subject") ? "subject" : "input";
-  if (ActionOf(invocation) == "add" && invocation.Has(subject) &&
-      invocation.Value("input-type") != "text") {
+  if (action == "add" && invocation.Has(subject) && invocation.Value("input-type") != "text") {
     const std::vector<fs::path> files =
         DocumentsIn(invocation.Value(subject), client->working_folder());
     if (!files.empty()) return AddEach(*client, files, arguments, invocation.Flag("json"));
@@ -251,23 +182,6 @@ absl::Status Run(Invocation invocation) {
     RETURN_IF_ERROR(AddSubject(invocation.Value(subject), client->working_folder(), arguments));
   }
   return RunAndPrint(*client, arguments, invocation.Flag("json"));
-}
-
-}  // namespace
-
-std::vector<Command> KnowledgeCommands() {
-  return {{
-      .name = "knowledge",
-      .summary = "Store and recall what the team knows",
-      .examples = {"knowledge store We decided to use JWT because sessions do not scale",
-                   "knowledge store --head-text Billing --type OWNED_BY --tail-text Payments",
-                   "knowledge add spec.pdf docs/decisions", "knowledge recall why do we use JWT",
-                   "knowledge recall Billing --at 2026-01-15",
-                   "knowledge erase --source docs/spec.pdf",
-                   "knowledge push --server https://codelore.example.com"},
-      .options = Options(),
-      .run = Run,
-  }};
 }
 
 }  // namespace codelore::cli
