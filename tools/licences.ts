@@ -1,5 +1,5 @@
-// Gathers the licence of everything that a bundle holds into its share/codelore/. It fails on a
-// licence that is not known to allow that, and on a component whose licence text cannot be found.
+// Gathers the licence of everything that a bundle holds into its share/doc/codelore/. It fails on
+// a licence that is not known to allow that, and on a component whose licence text cannot be found.
 // usage: licences.ts BUNDLE CONDA_ENVIRONMENT NPM_PROJECT...
 import * as fs from "node:fs";
 import * as path from "node:path";
@@ -46,7 +46,7 @@ function condaComponents(bundle: string, prefix: string): Component[] {
   const pins = fs.readFileSync(new URL("../third_party/conda/libraries.yml", import.meta.url), "utf8");
   const names = new Set([...pins.matchAll(/^ {2}- ([^=]+)/gm)].map(([, name]) => name).filter((name) => !buildOnly.test(name)));
   const packages = fs.globSync(`${prefix}/conda-meta/*.json`).map((file) => readJson<CondaPackage>(file));
-  for (const library of fs.readdirSync(path.join(bundle, "lib/codelore"))) {
+  for (const library of fs.globSync("*.so*", { cwd: path.join(bundle, "lib/codelore") })) {
     const owner = packages.find(({ files }) => files.includes(`lib/${library}`));
     if (!owner) throw new Error(`no package has lib/${library}`);
     names.add(owner.name);
@@ -93,13 +93,13 @@ function copyTexts({ name, version, licence, texts }: Component, folder: string)
 
 const [bundle, prefix, ...projects] = process.argv.slice(2);
 const components = [...condaComponents(bundle, prefix), ...projects.flatMap(npmComponents)];
-for (const component of components) copyTexts(component, path.join(bundle, "share/codelore/licences"));
+for (const component of components) copyTexts(component, path.join(bundle, "share/doc/codelore/licences"));
 const rows = components.map(({ name, version, licence }) => `| ${name} | ${version} | ${licence} | ${reviewed[name]?.source ?? ""} |`);
 fs.writeFileSync(
-  path.join(bundle, "share/codelore/THIRD_PARTY.md"),
+  path.join(bundle, "share/doc/codelore/THIRD_PARTY.md"),
   `# Third-party software
 
-The texts of these licences are in \`licences/\`. The files in \`lib/codelore/\` are conda-forge's builds,
+The texts of these licences are in \`licences/\`. The libraries in \`lib/codelore/\` are conda-forge's builds,
 and you may replace any of them with a compatible one.
 
 | Component | Version | Licence | Source, where the licence asks for it |

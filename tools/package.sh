@@ -16,6 +16,29 @@ copy_program() {
   install -m 755 "$1" "$2/bin/codelore"
 }
 
+# make_installable BINARY FOLDER: the program with its completions, and the installer.
+make_installable() {
+  use_build_tools
+  copy_program "$1" "$2"
+  mkdir -p "$2"/share/{bash-completion/completions,zsh/site-functions,fish/vendor_completions.d}
+  "$1" completion bash >"$2/share/bash-completion/completions/codelore"
+  "$1" completion zsh >"$2/share/zsh/site-functions/_codelore"
+  "$1" completion fish >"$2/share/fish/vendor_completions.d/codelore.fish"
+  install -D -m 644 "$root/LICENSE" "$2/share/doc/codelore/LICENSE"
+  install -m 755 "$root/tools/install.sh" "$2/install.sh"
+  install -m 755 "$root/tools/install.sh" "$2/lib/codelore/uninstall.sh"
+}
+
+# install_program BINARY PREFIX
+install_program() (
+  local stage
+  stage=$(mktemp -d)
+  # shellcheck disable=SC2064 # The variable may be gone by then.
+  trap "rm -r ${stage@Q}" EXIT
+  make_installable "$1" "$stage"
+  sh "$stage/install.sh" "$2"
+)
+
 # package_extension VSIX
 package_extension() (
   use_node_modules clients/vscode
@@ -30,14 +53,13 @@ package_extension() (
 
 # make_bundle BINARY VSIX FOLDER: a folder that works wherever it is put.
 make_bundle() {
-  use_build_tools
   use_programs_of package
-  copy_program "$1" "$3"
+  make_installable "$1" "$3"
   # Otherwise it would also look for libraries in this machine's build cache.
   # shellcheck disable=SC2016 # The loader expands it.
   patchelf --set-rpath '$ORIGIN/../lib/codelore' "$3/bin/codelore"
-  install -D -m 644 "$2" "$3/share/codelore/codelore.vsix"
-  install -m 644 "$root/LICENSE" "$3/share/codelore/"
+  install -m 644 "$2" "$3/lib/codelore/codelore.vsix"
+  install -m 644 "$root/docs/install.md" "$3/README.md"
   local external=$root/bazel-out/../../../external
   node "$root/tools/licences.ts" "$3" "$CODELORE_LIBRARIES_PREFIX" "$(realpath "$external/grammars")" \
     "$(realpath "$external/dashboard_packages")"

@@ -26,9 +26,11 @@ jobs:
           persist-credentials: false
       - name: Make the build cache's folder
         run: sudo install --directory --owner "$USER" "$CODELORE_BUILD_CACHE"
-      - uses: mamba-org/setup-micromamba@v2
+      - name: Allow the namespaces that some tests make
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v3
       # The environments are installed afresh: the licences' texts come from conda's package cache.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ${{ env.CODELORE_BUILD_CACHE }}/disk
           key: bazel-${{ hashFiles('third_party/conda/libraries.yml') }}-${{ github.sha }}
@@ -37,12 +39,17 @@ jobs:
         run: .ci/run
       - name: Make the release files
         run: ./dev package
+      - name: Install the bundle in a bare Debian, and use it
+        run: |
+          docker run --rm --network none --volume "$PWD/dist:/dist:ro" --volume "$PWD/tests/install:/trial:ro" \
+            debian:12-slim sh -ec 'cd /tmp; tar -xzf /dist/codelore-*.tar.gz; codelore-*/install.sh /usr/local
+                                   rm -r codelore-*; /trial/main_job.sh'
       - name: Start the image, and wait until it is ready
         run: |
           docker compose --file deploy/compose.yaml up --build --wait
           docker compose --file deploy/compose.yaml exec -T codelore codelore repo list
           docker compose --file deploy/compose.yaml down --volumes
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: release
           path: |
@@ -57,9 +64,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: release
+      - run: sha256sum --check SHA256SUMS
       - name: Draft a release
         env:
           GH_TOKEN: ${{ github.token }}
