@@ -96,7 +96,9 @@ std::string Flags::Secret(std::string_view name) {
   const std::optional<std::string> decoded = DecodeText(bytes);
   const std::string text(absl::StripAsciiWhitespace(decoded.value_or("")));
   if (error == 0 && !text.empty() && bytes.size() <= kMaxFileBytes) return text;
-  const char* cause = !decoded ? "it is not text" : text.empty() ? "it is empty" : "it is larger than 1 MiB";
+  const char* cause = !decoded       ? "it is not text"
+                      : text.empty() ? "it is empty"
+                                     : "it is larger than 1 MiB";
   status_.Update(absl::FailedPreconditionError(absl::StrCat(
       "cannot use --", flag, " ", path, ": ", error != 0 ? std::strerror(error) : cause)));
   return "";
