@@ -1,21 +1,25 @@
 #include "services/graph/search/bm25.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
-#include "absl/container/inlined_vector.h"
 #include "services/graph/search/evidence.h"
 
 namespace codelore::graph {
 namespace {
 
-constexpr float kUsualFileWords = 1200;
 // The sums of so many files stay in the nearest caches.
 constexpr uint32_t kFilesAtOnce = 512;
 
 float Saturate(float evidence, float half) { return evidence / (evidence + half); }
 
 float Presence(float evidence) { return std::min(evidence, 1.0F); }
+
+// A word that fills the code may still name only one file.
+float PathWeight(const Concept& sought, const Weights& weights) {
+  return weights.path * sought.weight + weights.path_flat * sought.stress;
+}
 
 // Over the concepts, for one symbol or file.
 struct Sums {
@@ -42,28 +46,25 @@ class Credit {
       : sought_(sought),
         in_path_(in_own_node),
         weights_(weights),
-        path_(weights.file_name * in_path_.name + weights.folder * in_path_.container),
+        path_(PathEvidence(in_own_node, weights)),
         by_path_(Saturate(path_, weights.half_saturation)),
         word_weight_(sought.is_joined ? 0 : sought.weight) {}
 
-  // `name` is as in Evidence, and the concept stands for `name_words` of the name's words.
-  void AddToSymbol(float in_fields, float in_body, float name, float name_words, Sums& sums) const {
-    const float evidence = path_ + (in_fields + std::min(in_body, weights_.max_body));
+  // `length` is the symbol's.
+  void AddToSymbol(const Evidence& found, bool is_file, uint16_t length, Sums& sums) const {
+    const float in_body = std::min(BodyEvidence(found, length, weights_), weights_.max_body);
+    const float evidence = path_ + (FieldEvidence(found, is_file, weights_) + in_body);
     sums.score += sought_.weight * (Saturate(evidence, weights_.half_saturation) - by_path_);
     sums.covered += word_weight_ * (Presence(evidence) - Presence(path_));
-    sums.name_words += sought_.is_joined ? 0 : name_words;
-    sums.name_weight += sought_.weight * name;
+    sums.name_words += sought_.is_joined ? 0 : found.name;
+    sums.name_weight += sought_.weight * found.name;
   }
 
   void AddToFile(float in_text, uint32_t file_length, FileSums& sums) const {
     const float count = in_text + kNameInText * in_path_.signature;
-    const auto length = static_cast<float>(file_length);
-    const float whole = count / Blend(length / kUsualFileWords, weights_.text_length_share);
-    // A word that fills the code may still name only one file.
-    const float path_weight = weights_.path * sought_.weight + weights_.path_flat * sought_.stress;
-    sums.score +=
-        path_weight * by_path_ + weights_.text * sought_.weight_among_files *
-                                     Saturate(whole + 2 * path_, weights_.text_half_saturation);
+    const float in_file = FileEvidence(in_text, in_path_, file_length, weights_);
+    const float path_weight = PathWeight(sought_, weights_);
+    sums.score += path_weight * by_path_ + weights_.text * sought_.weight_among_files * Saturate(in_file, weights_.text_half_saturation);
     sums.covered += word_weight_ * Presence(count + path_);
     sums.covered_by_path += word_weight_ * Presence(path_);
     sums.name_words += in_path_.name;
@@ -95,34 +96,46 @@ struct Finisher {
   float total_weight;
 };
 
-// The most evidence of one concept that a symbol of one file can have.
-struct MostEvidence {
-  void Add(const TermFiles::Group& group, float form_weight) {
-    if (group.in_own_node.fields != 0) in_own_node.Add(group.in_own_node, form_weight);
-    in_fields += form_weight * group.most_in_fields;
-    in_body += form_weight * group.most_in_body;
-    in_text += form_weight * group.in_text;
-    symbols += group.end - group.begin;
-    if (group.name_words == 0) return;
-    name = std::max(name, form_weight);
-    share_of_name = std::max(share_of_name, form_weight / static_cast<float>(group.name_words));
-  }
-
-  Evidence in_own_node;
-  float in_fields = 0;
-  float in_body = 0;
-  float in_text = 0;
-  float name = 0;
-  float share_of_name = 0;
-  uint32_t symbols = 0;
-};
-
 // Of the imagined symbol, whose name counts as one word, and of its file.
 struct MostSums {
   Sums symbol;
-  FileSums file;
+  float file_score = 0;
   uint32_t symbols = 0;
 };
+
+// Credits one form to the sums of the files in `groups`, up to the file `first + sums.size()`.
+// Returns the other groups.
+std::span<const TermFiles::Group> AddMost(std::span<const TermFiles::Group> groups, const Concept& sought,
+                                          float form_weight, const Weights& weights, uint32_t first,
+                                          std::span<MostSums> sums) {
+  const float weight = sought.weight;
+  const float is_word = sought.is_joined ? 0 : 1;
+  const float text_weight = weights.text * sought.weight_among_files;
+  const float max_body = weights.max_body;
+  const float half = weights.half_saturation;
+  const float text_half = weights.text_half_saturation;
+  auto group = groups.begin();
+  for (; group != groups.end() && group->file - first < sums.size(); ++group) {
+    MostSums& sum = sums[group->file - first];
+    const float evidence = form_weight * group->most_in_fields + std::min(form_weight * group->most_in_body, max_body);
+    const float name = form_weight * static_cast<float>(std::min<uint8_t>(group->name_words, 1));
+    float presence = std::max(evidence, form_weight * group->in_text);
+    sum.symbol.score += weight * Saturate(evidence, half);
+    sum.symbol.name_words += is_word * name / static_cast<float>(std::max<uint8_t>(group->name_words, 1));
+    sum.symbol.name_weight += weight * name;
+    sum.file_score += text_weight * Saturate(form_weight * group->in_file, text_half);
+    sum.symbols += group->symbols;
+    if (group->in_own_node.fields != 0) {
+      Evidence own;
+      own.Add(group->in_own_node, form_weight);
+      const float path = PathEvidence(own, weights);
+      sum.file_score += PathWeight(sought, weights) * (Saturate(path, half) + weights.whole_file_name * own.name);
+      presence += path + kNameInText * own.signature;
+    }
+    sum.symbol.covered += is_word * weight * Presence(presence);
+  }
+  return {group, groups.end()};
+}
 
 using SymbolEvidence = std::pair<uint32_t, Evidence>;
 
@@ -150,8 +163,7 @@ LayerScorer::LayerScorer(const Snapshot& snapshot, size_t layer, std::span<const
     : index_(*snapshot.layers()[layer].segment->terms),
       layer_(layer),
       concepts_(concepts),
-      weights_(weights),
-      last_links_(index_.file_count(), kNoRow) {
+      weights_(weights) {
   for (const Concept& sought : concepts) total_weight_ += sought.is_joined ? 0 : sought.weight;
   FindCeilings(snapshot.layers()[layer]);
 }
@@ -164,45 +176,29 @@ void LayerScorer::FindCeilings(const Layer& layer) {
       group_count += unread.emplace_back(form.files[layer_]->groups()).size();
     }
   }
-  links_.reserve(group_count);
   ceilings_.reserve(std::min<size_t>(group_count, index_.file_count()));
-  const Weights weights = weights_;  // A copy, which no store can change, stays in registers.
-  const Finisher finisher = {weights, total_weight_};
-  std::vector<MostEvidence> evidence(std::min(kFilesAtOnce, index_.file_count()));
-  std::vector<MostSums> sums(evidence.size());
-  std::vector<uint32_t> having;
+  const Finisher finisher = {weights_, total_weight_};
+  std::vector<MostSums> sums(kFilesAtOnce);
   for (uint32_t first = 0; first < index_.file_count(); first += kFilesAtOnce) {
-    const uint32_t end = std::min(first + kFilesAtOnce, index_.file_count());
     auto groups = unread.begin();
-    for (size_t number = 0; number < concepts_.size(); ++number) {
-      const Concept& sought = concepts_[number];
-      for (size_t form = 0; form < sought.forms.size(); ++form, ++groups) {
-        for (; !groups->empty() && groups->front().file < end; *groups = groups->subspan(1)) {
-          const TermFiles::Group& group = groups->front();
-          if (evidence[group.file - first].symbols == 0) having.push_back(group.file);
-          evidence[group.file - first].Add(group, sought.forms[form].weight);
-          links_.push_back({std::exchange(last_links_[group.file], links_.size()),
-                            static_cast<uint16_t>(number), static_cast<uint16_t>(form), &group});
-        }
+    for (const Concept& sought : concepts_) {
+      for (const Concept::Form& form : sought.forms) {
+        *groups = AddMost(*groups, sought, form.weight, weights_, first, sums);
+        ++groups;
       }
-      for (const uint32_t file : having) {
-        const MostEvidence most = std::exchange(evidence[file - first], {});
-        MostSums& sum = sums[file - first];
-        const Credit credit(sought, most.in_own_node, weights);
-        credit.AddToSymbol(most.in_fields, most.in_body, most.name, most.share_of_name, sum.symbol);
-        credit.AddToFile(most.in_text, index_.file_length(file), sum.file);
-        sum.symbols += most.symbols;
-      }
-      having.clear();
     }
-    for (uint32_t file = first; file < end; ++file) {
-      if (last_links_[file] == kNoRow) continue;
-      const MostSums sum = std::exchange(sums[file - first], {});
-      if (!layer.Shows(file)) continue;
-      const uint8_t name_words =
-          sum.file.name_weight == 0 ? 1 : index_.traits(index_.first_symbol(file)).name_words;
-      ceilings_.push_back({file, finisher.OfFile(sum.file, name_words),
-                           finisher.OfSymbol(sum.symbol, 1, sum.file), sum.symbols});
+    std::array<uint16_t, kFilesAtOnce> matching;
+    size_t count = 0;
+    for (uint32_t i = 0; i < kFilesAtOnce; ++i) {
+      matching[count] = i;
+      count += sums[i].symbols > 0 ? 1 : 0;
+    }
+    for (const uint32_t i : std::span(matching).first(count)) {
+      const MostSums sum = std::exchange(sums[i], {});
+      if (!layer.Shows(first + i)) continue;
+      const float share = std::min(finisher.Share(sum.symbol.covered), 1.0F);
+      ceilings_.push_back({first + i, sum.file_score * Blend(share, weights_.text_coverage_share),
+                           (sum.symbol.score + weights_.whole_name * sum.symbol.SpeltOut(1)) * Blend(share, weights_.coverage_share), sum.symbols});
     }
   }
 }
@@ -210,29 +206,23 @@ void LayerScorer::FindCeilings(const Layer& layer) {
 WordScores LayerScorer::Score(uint32_t file) const {
   const uint32_t own_node = index_.first_symbol(file);
   WordScores scores = {.symbols = std::vector<float>(index_.first_symbol(file + 1) - own_node)};
-  absl::InlinedVector<Link, 16> links;
-  for (uint32_t link = last_links_[file]; link != kNoRow; link = links_[link].previous) {
-    links.push_back(links_[link]);
-  }
   std::vector<Sums> sums(scores.symbols.size());
   FileSums file_sums;
   std::vector<SymbolEvidence> all;
   std::vector<SymbolEvidence> merged;
-  while (!links.empty()) {
-    const uint16_t number = links.back().sought;
+  for (const Concept& sought : concepts_) {
     all.clear();
-    for (; !links.empty() && links.back().sought == number; links.pop_back()) {
-      const Concept::Form& form = concepts_[number].forms[links.back().form];
-      MergeForm(all, form.files[layer_]->PostingsOf(*links.back().group), form.weight, merged);
+    for (const Concept::Form& form : sought.forms) {
+      const std::span<const TermFiles::Posting> postings = form.files[layer_]->PostingsIn(file);
+      if (postings.empty()) continue;
+      MergeForm(all, postings, form.weight, merged);
       all.swap(merged);
     }
-    const Credit credit(concepts_[number], all[0].first == 0 ? all[0].second : Evidence(),
-                        weights_);
+    if (all.empty()) continue;
+    const Credit credit(sought, all[0].first == 0 ? all[0].second : Evidence(), weights_);
     float in_text = 0;
     for (const auto& [symbol, found] : all) {
-      credit.AddToSymbol(FieldEvidence(found, /*is_file=*/symbol == 0, weights_),
-                         BodyEvidence(found, index_.traits(own_node + symbol).length, weights_),
-                         found.name, found.name, sums[symbol]);
+      credit.AddToSymbol(found, /*is_file=*/symbol == 0, index_.traits(own_node + symbol).length, sums[symbol]);
       in_text += TextEvidence(found);
     }
     credit.AddToFile(in_text, index_.file_length(file), file_sums);

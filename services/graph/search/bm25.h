@@ -7,9 +7,10 @@
 // measured against constants and not averages, so that a score depends on other files only through
 // the rarity of words.
 //
-// A score never falls when evidence rises. So an imagined symbol, which has the best evidence in
-// its file for each concept, scores at least as much as any real one there. That gives each file a
-// ceiling at a cost that does not depend on its symbols.
+// A score never falls when evidence rises, and evidence saturates, so its parts count for more apart
+// than together. So an imagined symbol, which has the best evidence in its file for each form of
+// each concept and is credited for each apart, scores at least as much as any real one there. That
+// gives each file a ceiling at a cost that does not depend on its symbols.
 #ifndef CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 #define CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 
@@ -48,14 +49,6 @@ class LayerScorer {
   WordScores Score(uint32_t file) const;
 
  private:
-  // One form's postings in one file. A file's links are chained, from the last form to the first.
-  struct Link {
-    uint32_t previous;
-    uint16_t sought;
-    uint16_t form;
-    const TermFiles::Group* group;
-  };
-
   void FindCeilings(const Layer& layer);
 
   const TermIndex& index_;
@@ -63,8 +56,6 @@ class LayerScorer {
   const std::span<const Concept> concepts_;
   const Weights& weights_;
   float total_weight_ = 0;
-  std::vector<Link> links_;
-  std::vector<uint32_t> last_links_;  // For each file, or kNoRow.
   std::vector<Ceiling> ceilings_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 namespace codelore::graph {
 namespace {
@@ -116,6 +117,11 @@ float Combiner::AtMost(const TermIndex& index, const Ceiling& ceiling) const {
                                  roles_[static_cast<uint8_t>(std::max(role, FileRole::kTest))]);
   return sum * SizeFactor(static_cast<float>(std::bit_width(index.file_length(ceiling.file)))) *
          by_role;
+}
+
+float Combiner::AtMost(float sum_of_ceilings) const {
+  return sum_of_ceilings * best_kind_ * (1 + support_ * kSupporters) *
+         SizeFactor(std::numeric_limits<uint32_t>::digits) * std::ranges::max(roles_);
 }
 
 }  // namespace codelore::graph

@@ -22,6 +22,8 @@ class Combiner {
   float Combine(const TermIndex& index, uint32_t file, WordScores& scores) const;
   // No less than what Combine returns for scores under this ceiling, but for rounding.
   float AtMost(const TermIndex& index, const Ceiling& ceiling) const;
+  // The same for any file whose two ceilings add up to this.
+  float AtMost(float sum_of_ceilings) const;
 
  private:
   static constexpr size_t kRoles = static_cast<size_t>(FileRole::kBulk) + 1;

@@ -21,43 +21,55 @@ constexpr size_t kMaxCorrectedBytes = 24;
 constexpr float kCorrectionWeight = 0.8F;
 
 struct Counts {
+  void Remove(size_t symbols_of_file) {
+    symbols -= symbols_of_file;
+    files -= symbols_of_file > 0 ? 1 : 0;
+  }
+
   size_t symbols = 0;
   size_t files = 0;
 };
 
-Counts CountVisible(const Snapshot& snapshot) {
-  Counts counts;
-  for (const Layer& layer : snapshot.layers()) {
-    const TermIndex& index = *layer.segment->terms;
-    for (uint32_t file = 0; file < index.file_count(); ++file) {
-      const size_t symbols = index.first_symbol(file + 1) - index.first_symbol(file);
-      if (symbols == 0 || !layer.Shows(file)) continue;
-      counts.symbols += symbols;
-      ++counts.files;
+// Counts what is visible as all that the layers have, less what they hide.
+class Census {
+ public:
+  explicit Census(const Snapshot& snapshot) {
+    for (const Layer& layer : snapshot.layers()) {
+      const TermIndex& index = *layer.segment->terms;
+      const auto size_of = [&](uint32_t file) { return index.first_symbol(file + 1) - index.first_symbol(file); };
+      all_.symbols += index.symbol_count();
+      for (uint32_t file = 0; file < index.file_count(); ++file) all_.files += size_of(file) > 0 ? 1 : 0;
+      std::vector<uint32_t>& hidden = hidden_.emplace_back();
+      for (auto flag = layer.hidden.begin(); (flag = std::find(flag, layer.hidden.end(), true)) != layer.hidden.end(); ++flag) {
+        hidden.push_back(flag - layer.hidden.begin());
+        all_.Remove(size_of(hidden.back()));
+      }
     }
   }
-  return counts;
-}
+
+  const Counts& all() const { return all_; }
+
+  Counts Having(const Concept::Form& form) const {
+    Counts counts;
+    for (size_t layer = 0; layer < hidden_.size(); ++layer) {
+      const TermFiles& files = *form.files[layer];
+      counts.symbols += files.posting_count();
+      counts.files += files.groups().size();
+      for (const uint32_t file : hidden_[layer]) counts.Remove(files.PostingsIn(file).size());
+    }
+    return counts;
+  }
+
+ private:
+  Counts all_;
+  std::vector<std::vector<uint32_t>> hidden_;  // For each layer.
+};
 
 Concept::Form ReadForm(const Snapshot& snapshot, Term term, float weight, const Weights& weights) {
   Concept::Form form{term, weight};
   for (const Layer& layer : snapshot.layers())
     form.files.push_back(TermFiles::Of(layer, term, weights));
   return form;
-}
-
-// Of those that are visible and have the form.
-Counts CountHaving(const Snapshot& snapshot, const Concept::Form& form) {
-  Counts counts;
-  for (size_t number = 0; number < form.files.size(); ++number) {
-    const Layer& layer = snapshot.layers()[number];
-    for (const TermFiles::Group& group : form.files[number]->groups()) {
-      if (!layer.Shows(group.file)) continue;
-      counts.symbols += group.end - group.begin;
-      ++counts.files;
-    }
-  }
-  return counts;
 }
 
 // How many visible symbols have a term that is unlikely to be there at all.
@@ -111,10 +123,11 @@ float Rarity(size_t having, size_t all) {
 }
 
 // The rarity of the first form that occurs is the concept's. A commoner form counts for less.
-void Weigh(const Snapshot& snapshot, const Counts& visible, Concept& found) {
+void Weigh(const Census& census, Concept& found) {
+  const Counts& visible = census.all();
   float own = 0;
   for (Concept::Form& form : std::exchange(found.forms, {})) {
-    const Counts having = CountHaving(snapshot, form);
+    const Counts having = census.Having(form);
     if (having.symbols == 0) continue;
     const float rarity = Rarity(having.symbols, visible.symbols);
     if (found.forms.empty()) {
@@ -150,7 +163,7 @@ Concept::Form ReadFileNames(const Snapshot& snapshot, const Query::Word& word,
 
 Concepts FindConcepts(const Snapshot& snapshot, const Query& query) {
   const Weights& weights = WeightsFor(query);
-  const Counts visible = CountVisible(snapshot);
+  const Census census(snapshot);
   Concepts concepts;
   float by_place = 1;
   for (const Query::Word& word : query.words) {
@@ -166,12 +179,12 @@ Concepts FindConcepts(const Snapshot& snapshot, const Query& query) {
         found.forms.push_back(ReadForm(snapshot, term, weight * weights.variants, weights));
       }
     }
-    Weigh(snapshot, visible, found);
+    Weigh(census, found);
     if (found.forms.empty() && !word.is_joined && !query.is_long() && WordWeight(word.text) == 1) {
       const std::string& correct = concepts.corrections[word.text] = Correct(snapshot, word.text);
       if (correct.empty()) continue;
       found.forms.push_back(ReadForm(snapshot, TermOf(correct), kCorrectionWeight, weights));
-      Weigh(snapshot, visible, found);
+      Weigh(census, found);
     }
     if (found.forms.empty()) continue;
     if (!word.is_joined) {

@@ -49,6 +49,19 @@ inline float BodyEvidence(const Evidence& found, uint16_t length, const Weights&
 // What the symbol adds to its file's text.
 inline float TextEvidence(const Evidence& found) { return found.count + kNameInText * found.name; }
 
+// What the path says, for the file and for each of its symbols.
+inline float PathEvidence(const Evidence& in_own_node, const Weights& weights) {
+  return weights.file_name * in_own_node.name + weights.folder * in_own_node.container;
+}
+
+// Of the whole file. `in_text` is the sum of its symbols' TextEvidence, and `length` is in words.
+inline float FileEvidence(float in_text, const Evidence& in_own_node, uint32_t length, const Weights& weights) {
+  constexpr float kUsualFileWords = 1200;
+  return (in_text + kNameInText * in_own_node.signature) /
+             Blend(static_cast<float>(length) / kUsualFileWords, weights.text_length_share) +
+         2 * PathEvidence(in_own_node, weights);
+}
+
 }  // namespace codelore::graph
 
 #endif  // CODELORE_SERVICES_GRAPH_SEARCH_EVIDENCE_H_

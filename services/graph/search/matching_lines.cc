@@ -43,6 +43,15 @@ bool MatchInRegions(const LineMatcher& matcher, std::string_view text,
   return false;
 }
 
+// Passages are short and scattered, so the processor cannot foresee them.
+void Prefetch(const Passage& passage) {
+  constexpr size_t kCacheLineBytes = 64;
+  if (passage.text == nullptr) return;
+  for (size_t at = 0; at < std::min(passage.size, TrigramBlocks::kBlockBytes); at += kCacheLineBytes) {
+    __builtin_prefetch(passage.text->data() + passage.start + at);
+  }
+}
+
 // Stops soon after the limit.
 absl::StatusOr<std::vector<MatchingLine>> MatchPassages(const LineSearch& search,
                                                         std::span<const Passage> passages) {
@@ -51,15 +60,19 @@ absl::StatusOr<std::vector<MatchingLine>> MatchPassages(const LineSearch& search
   std::vector<LineMatch> matches;
   std::vector<Region> regions;
   uint32_t file_of_regions = kNoRow;
-  for (const Passage& passage : passages) {
-    if (lines.size() >= search.limit) break;
-    Snapshot::Text read;
-    if (passage.text == nullptr) {
+  Snapshot::Text read;
+  uint32_t file_read = kNoRow;
+  for (size_t i = 0; i < passages.size() && lines.size() < search.limit; ++i) {
+    const Passage& passage = passages[i];
+    if (i + 2 < passages.size()) __builtin_prefetch(passages[i + 2].text);
+    if (i + 1 < passages.size()) Prefetch(passages[i + 1]);
+    if (passage.text == nullptr && file_read != passage.file.index()) {
       ASSIGN_OR_RETURN(read, search.snapshot.ReadText(passage.file));
+      file_read = passage.file.index();
     }
-    const std::string& text = read ? *read : *passage.text;
+    const std::string_view text = passage.text == nullptr ? *read : *passage.text;
     matches.clear();
-    search.matcher.Match(read ? text : passage.lines, matches);
+    search.matcher.Match(text.substr(passage.start, passage.size), matches);
     if (in_regions && !matches.empty() && file_of_regions != passage.file.index()) {
       regions = RegionsAskedFor(search, passage.file, text);
       file_of_regions = passage.file.index();

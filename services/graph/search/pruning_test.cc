@@ -139,10 +139,13 @@ TEST_F(PruningTest, TextSearchFindsEveryLineWhateverTheLayersAndTheMemory) {
   ExpectEveryLine(*base, before);
   EXPECT_GT(memory::DerivedBytes(), 200'000);
 
-  const size_t budget = memory::SetDerivedBudget(10'000);
-  ExpectEveryLine(*layered, after);
-  EXPECT_LE(memory::DerivedBytes(), 10'000);
-  memory::SetDerivedBudget(budget);
+  // With room for the trigrams but not the texts, and for neither.
+  for (const size_t little : {100'000, 10'000}) {
+    const size_t budget = memory::SetDerivedBudget(little);
+    ExpectEveryLine(*layered, after);
+    EXPECT_LE(memory::DerivedBytes(), little);
+    memory::SetDerivedBudget(budget);
+  }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -13,6 +14,9 @@ namespace {
 // Far more than rounding can add to a score.
 constexpr float kMargin = 1.001F;
 
+// Most questions are settled by the files whose ceilings reach this share of the best score.
+constexpr float kPromising = 0.12F;
+
 // Positive floats are ordered like their bits. Without the last 18, each doubling has 32 steps.
 constexpr int kBitsInStep = 18;
 constexpr uint32_t kSteps = 512;
@@ -21,6 +25,8 @@ uint32_t StepOf(float score) {
   return std::bit_cast<uint32_t>(std::max(score, 0.0F)) >> kBitsInStep;
 }
 float TopOf(uint32_t step) { return std::bit_cast<float>((step + 1) << kBitsInStep); }
+
+float SumOf(const Ceiling& ceiling) { return ceiling.of_file + ceiling.of_symbol; }
 
 float BestOf(const Scoreboard::Entry* entry) { return entry->best; }
 
@@ -38,16 +44,15 @@ Scoreboard::Scoreboard(const Snapshot& snapshot, std::vector<Concept> concepts,
 }
 
 void Scoreboard::FindUnit() {
-  const auto at_most = [](const Ceiling& ceiling) { return ceiling.of_file + ceiling.of_symbol; };
   const auto consider = [&](size_t layer, const Ceiling& ceiling) {
-    if (kMargin * at_most(ceiling) < unit_) return;
+    if (kMargin * SumOf(ceiling) < unit_) return;
     const WordScores& scores = Score(layer, ceiling.file).scores;
     unit_ = std::max(unit_, std::ranges::max(scores.symbols) + scores.file);
   };
   for (size_t layer = 0; layer < scorers_.size(); ++layer) {
     const std::span<const Ceiling> ceilings = scorers_[layer].ceilings();
     // The likeliest first, which rules out most others.
-    if (!ceilings.empty()) consider(layer, std::ranges::max(ceilings, {}, at_most));
+    if (!ceilings.empty()) consider(layer, std::ranges::max(ceilings, {}, SumOf));
     for (const Ceiling& ceiling : ceilings) consider(layer, ceiling);
   }
   if (unit_ == 0) unit_ = 1;
@@ -80,7 +85,7 @@ void Scoreboard::AddToFile(File file, float share) { Score(file).scores.file += 
 void Scoreboard::Close(const Query& query, bool is_name) {
   combiner_.emplace(query, weights_, unit_, is_name);
   for (Entry& entry : entries_) Enqueue(entry);
-  OrderProspects();
+  AddProspects();
 }
 
 void Scoreboard::Enqueue(Entry& entry) {
@@ -91,17 +96,18 @@ void Scoreboard::Enqueue(Entry& entry) {
 }
 
 // Each prospect is rounded up to the top of its step, so that counting sorts them.
-void Scoreboard::OrderProspects() {
-  std::vector<Prospect> unordered;
-  uint32_t highest = kSteps - 1;
+void Scoreboard::AddProspects() {
+  const float most_sum = std::exchange(least_sum_, std::isinf(least_sum_) ? kPromising * unit_ : 0);
+  std::vector<Prospect> unordered = std::move(prospects_);
   for (uint32_t layer = 0; layer < scorers_.size(); ++layer) {
     const TermIndex& index = *snapshot_.layers()[layer].segment->terms;
-    unordered.reserve(unordered.size() + scorers_[layer].ceilings().size());
     for (const Ceiling& ceiling : scorers_[layer].ceilings()) {
+      if (SumOf(ceiling) < least_sum_ || SumOf(ceiling) >= most_sum) continue;
       unordered.push_back({kMargin * combiner_->AtMost(index, ceiling), layer, ceiling.file});
-      highest = std::max(highest, StepOf(unordered.back().at_most));
     }
   }
+  uint32_t highest = kSteps - 1;
+  for (const Prospect& prospect : unordered) highest = std::max(highest, StepOf(prospect.at_most));
   const uint32_t lowest = highest - (kSteps - 1);
   const auto step_of = [&](const Prospect& prospect) {
     return std::max(StepOf(prospect.at_most), lowest);
@@ -109,7 +115,7 @@ void Scoreboard::OrderProspects() {
   std::array<uint32_t, kSteps> ends{};
   for (const Prospect& prospect : unordered) ++ends[step_of(prospect) - lowest];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  prospects_.resize(unordered.size());
+  prospects_ = std::vector<Prospect>(unordered.size());
   for (const Prospect& prospect : unordered) {
     const uint32_t step = step_of(prospect);
     prospects_[--ends[step - lowest]] = {TopOf(step), prospect.layer, prospect.file};
@@ -118,13 +124,16 @@ void Scoreboard::OrderProspects() {
 
 const Scoreboard::Entry* Scoreboard::At(size_t rank, float floor) {
   while (ranked_.size() <= rank) {
-    if (!prospects_.empty() &&
-        (waiting_.empty() || prospects_.back().at_most > waiting_[0]->best)) {
-      if (prospects_.back().at_most < floor) return nullptr;
+    constexpr float kNone = -1;
+    const float waiting = waiting_.empty() ? kNone : waiting_[0]->best;
+    const float prospect = prospects_.empty() ? kNone : prospects_.back().at_most;
+    const float other = least_sum_ == 0 ? kNone : kMargin * combiner_->AtMost(least_sum_);
+    if (std::max({waiting, prospect, other}) < std::max(floor, 0.0F)) return nullptr;
+    if (other > std::max(waiting, prospect)) {
+      AddProspects();
+    } else if (prospect > waiting) {
       Score(prospects_.back().layer, prospects_.back().file);
       prospects_.pop_back();
-    } else if (waiting_.empty()) {
-      return nullptr;
     } else {
       std::ranges::pop_heap(waiting_, {}, BestOf);
       ranked_.push_back(waiting_.back());

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -49,7 +50,8 @@ class Scoreboard {
   Entry& Score(size_t layer, uint32_t file);
   Entry& Score(File file);
   void FindUnit();
-  void OrderProspects();
+  // Makes prospects of the next files, by the sums of their ceilings.
+  void AddProspects();
   void Enqueue(Entry& entry);
 
   const Snapshot& snapshot_;
@@ -61,6 +63,8 @@ class Scoreboard {
   float unit_ = 0;
   std::optional<Combiner> combiner_;
 
+  // Files whose ceilings add up to less than this are not prospects yet.
+  float least_sum_ = std::numeric_limits<float>::infinity();
   // A file goes from the first of these to the last.
   std::vector<Prospect> prospects_;    // The best last.
   std::vector<const Entry*> waiting_;  // A heap, with the best on top.

@@ -24,16 +24,15 @@ class TermFiles {
 
   struct Group {
     uint32_t file;
-    // Its postings.
-    uint32_t begin;
-    uint32_t end;
     // The greatest FieldEvidence and BodyEvidence of a symbol.
-    float most_in_fields = 0;
-    float most_in_body = 0;
-    // The sum of the symbols' TextEvidence.
-    float in_text = 0;
+    float most_in_fields;
+    float most_in_body;
+    // The sum of the symbols' TextEvidence, and that as FileEvidence.
+    float in_text;
+    float in_file;
+    uint16_t symbols;  // At most this type's limit.
     // Of the shortest name that has the term; 0 if none has.
-    uint8_t name_words = 0;
+    uint8_t name_words;
     Uses in_own_node;
   };
 
@@ -46,12 +45,22 @@ class TermFiles {
 
   // By file.
   std::span<const Group> groups() const { return groups_; }
-  std::span<const Posting> PostingsOf(const Group& group) const {
-    return std::span(postings_).subspan(group.begin, group.end - group.begin);
-  }
+  size_t posting_count() const { return postings_.size(); }
+  // Empty if the file lacks the term.
+  std::span<const Posting> PostingsIn(uint32_t file) const;
 
  private:
+  // Of 32 files in a row: a bit for each that has a group, and the number of the first group.
+  struct Directory {
+    uint32_t files = 0;
+    uint32_t first_group = 0;
+  };
+
+  size_t MemoryBytes() const;
+
   std::vector<Group> groups_;
+  std::vector<Directory> directory_;
+  std::vector<uint32_t> starts_;  // Of each group's postings, and then the end of the last.
   std::vector<Posting> postings_;
 };
 

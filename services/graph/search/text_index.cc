@@ -18,7 +18,14 @@ constexpr size_t kShardBytes = 2 << 20;
 // What keeping a text costs besides its bytes.
 constexpr size_t kBytesPerText = 96;
 // The rest of the allowance is left to indexes that are smaller and save more.
-constexpr double kMostOfAllowance = 0.75;
+constexpr double kMostOfAllowance = 0.85;
+
+// A "place" is an index into Shard::files.
+struct Block {
+  uint32_t place;
+  uint32_t start;
+  uint32_t size;
+};
 
 // Divides a text into blocks of whole lines and about equal size.
 void AppendBlocks(std::string_view text, std::vector<std::string_view>& blocks) {
@@ -40,21 +47,16 @@ bool MayHave(File file, const Needles& needles) {
 
 }  // namespace
 
-// A "place" is an index into Shard::files.
 struct TextIndex::Contents {
-  std::vector<Snapshot::Text> texts;  // By place.
+  std::vector<Snapshot::Text> texts;  // By place. Empty if they are left on disk.
   // The places of files that were hidden when the shard was read. Their texts may be gone.
   std::vector<uint32_t> unread;
-  std::vector<std::string_view> blocks;
-  std::vector<uint32_t> block_places;
+  std::vector<Block> blocks;
   std::optional<TrigramBlocks> trigrams;
 };
 
 struct TextIndex::Shard {
-  size_t MemoryBytes() const {
-    return text_bytes + files.size() * kBytesPerText + TrigramBlocks::MemoryFor(most_blocks) +
-           most_blocks * (sizeof(std::string_view) + sizeof(uint32_t));
-  }
+  size_t IndexBytes() const { return TrigramBlocks::MemoryFor(most_blocks) + most_blocks * sizeof(Block); }
 
   std::vector<uint32_t> files;
   size_t text_bytes = 0;
@@ -84,10 +86,19 @@ TextIndex::TextIndex(const Segment& segment) : segment_(segment) {
     shard.text_bytes += file.size();
     shard.most_blocks += file.size() / TrigramBlocks::kBlockBytes + 1;
   }
+  for (const auto& shard : shards_) index_bytes_to_come_ += shard->IndexBytes();
   Charge(segment.files.size() * sizeof(uint32_t));
 }
 
 TextIndex::~TextIndex() = default;
+
+bool TextIndex::ReserveTexts(const Shard& shard) {
+  const absl::MutexLock lock(reserving_);
+  const size_t spare = index_bytes_to_come_;
+  if (!Reserve(shard.text_bytes + shard.files.size() * kBytesPerText + spare, kMostOfAllowance)) return false;
+  Release(spare);
+  return true;
+}
 
 absl::StatusOr<const TextIndex::Contents*> TextIndex::Load(Shard& shard, const Snapshot& snapshot,
                                                            const Layer& layer,
@@ -98,13 +109,13 @@ absl::StatusOr<const TextIndex::Contents*> TextIndex::Load(Shard& shard, const S
     return layer.Shows(file) && wanted({&segment_, file});
   };
   if (std::ranges::none_of(shard.files, is_searched) ||
-      !Reserve(shard.MemoryBytes(), kMostOfAllowance)) {
+      !Reserve(shard.IndexBytes(), kMostOfAllowance)) {
     return nullptr;
   }
   auto contents = std::make_unique<Contents>();
   contents->texts.resize(shard.files.size());
   contents->blocks.reserve(shard.most_blocks);
-  contents->block_places.reserve(shard.most_blocks);
+  std::vector<std::string_view> blocks;
   for (uint32_t place = 0; place < shard.files.size(); ++place) {
     if (!layer.Shows(shard.files[place])) {
       contents->unread.push_back(place);
@@ -112,14 +123,18 @@ absl::StatusOr<const TextIndex::Contents*> TextIndex::Load(Shard& shard, const S
     }
     absl::StatusOr<Snapshot::Text> text = snapshot.ReadText({&segment_, shard.files[place]});
     if (!text.ok()) {
-      Release(shard.MemoryBytes());
+      Release(shard.IndexBytes());
       return text.status();
     }
-    AppendBlocks(**text, contents->blocks);
-    contents->block_places.resize(contents->blocks.size(), place);
+    AppendBlocks(**text, blocks);
+    for (const std::string_view block : std::span(blocks).subspan(contents->blocks.size())) {
+      contents->blocks.push_back({place, static_cast<uint32_t>(block.data() - (*text)->data()), static_cast<uint32_t>(block.size())});
+    }
     contents->texts[place] = *std::move(text);
   }
-  contents->trigrams.emplace(contents->blocks);
+  contents->trigrams.emplace(blocks);
+  index_bytes_to_come_ -= shard.IndexBytes();
+  if (!ReserveTexts(shard)) contents->texts = std::vector<Snapshot::Text>();
   shard.contents = std::move(contents);
   return shard.contents.get();
 }
@@ -146,18 +161,17 @@ absl::StatusOr<std::vector<Passage>> TextIndex::Find(size_t shard, const Needles
   uint32_t last_place = kNoRow;
   bool is_searched = false;
   for (const uint32_t block : contents->trigrams->Find(needles)) {
-    const uint32_t place = contents->block_places[block];
+    const auto [place, start, size] = contents->blocks[block];
     const File file(&segment_, files[place]);
-    const std::string_view lines = contents->blocks[block];
     if (std::exchange(last_place, place) != place) {
       add_unread_before(place);
       is_searched = layer.Shows(file.index()) && wanted(file);
-    } else if (is_searched && passages.back().lines.end() == lines.begin()) {
-      std::string_view& before = passages.back().lines;
-      before = {before.data(), before.size() + lines.size()};
+    } else if (is_searched && passages.back().start + passages.back().size == start) {
+      passages.back().size += size;
       continue;
     }
-    if (is_searched) passages.push_back({file, contents->texts[place].get(), lines});
+    if (!is_searched) continue;
+    passages.push_back({file, contents->texts.empty() ? nullptr : contents->texts[place].get(), start, size});
   }
   add_unread_before(kNoRow);
   return passages;

@@ -1,19 +1,22 @@
 // The texts of one segment in memory, and which of their passages may match a pattern.
 //
 // Files are taken in the order of an answer, by role and path, and divided into shards. A shard is
-// read and indexed when it is first searched, if the memory budget allows. One that is not falls
-// back on the trigram filters of its files, which rule out less and leave the texts on disk.
+// read and indexed when it is first searched. With too little memory for all, the last shards leave
+// their texts on disk. With even less they have no index, and fall back on the trigram filters of
+// their files, which rule out less.
 #ifndef CODELORE_SERVICES_GRAPH_SEARCH_TEXT_INDEX_H_
 #define CODELORE_SERVICES_GRAPH_SEARCH_TEXT_INDEX_H_
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "lib/memory/derived.h"
 #include "services/graph/search/trigram_blocks.h"
 #include "services/graph/store/snapshot.h"
@@ -23,9 +26,11 @@ namespace codelore::graph {
 // Whole lines of one file. It is valid as long as its index.
 struct Passage {
   File file;
-  // The file's whole text. If it is null, the text must be read and all of it may match.
+  // The file's whole text, or null if it must be read.
   const std::string* text = nullptr;
-  std::string_view lines;
+  // As for substr.
+  size_t start = 0;
+  size_t size = std::string::npos;
 };
 
 // Thread-safe.
@@ -56,9 +61,14 @@ class TextIndex : public memory::Derived {
   absl::StatusOr<const Contents*> Load(Shard& shard, const Snapshot& snapshot, const Layer& layer,
                                        absl::FunctionRef<bool(File)> wanted);
 
+  // Texts get only the room that the indexes of the other shards will not need.
+  bool ReserveTexts(const Shard& shard);
+
   const Segment& segment_;
   std::vector<uint32_t> skipped_files_;
   std::vector<std::unique_ptr<Shard>> shards_;
+  absl::Mutex reserving_;
+  std::atomic<size_t> index_bytes_to_come_ = 0;
 };
 
 }  // namespace codelore::graph

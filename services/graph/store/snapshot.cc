@@ -217,8 +217,14 @@ std::vector<Edge> Snapshot::Incoming(Node node, EdgeKinds kinds) const {
 
 size_t Snapshot::CountLinksTo(Node node, EdgeKinds kinds) const {
   size_t count = 0;
-  ForEachLinkTo(layers_, node.id(),
-                [&](Node, const LinkRow& link) { count += kinds.Has(link.kind); });
+  for (const Layer& layer : layers_) {
+    const Segment& segment = *layer.segment;
+    const Slot slot = &segment == &node.segment() ? node.row().slot : segment.FindSlot(node.id());
+    if (slot == kNoRow) continue;
+    for (const uint32_t row : segment.links_by_target.Candidates(slot)) {
+      count += kinds.Has(segment.links[row].kind) && layer.ShowsNode(segment.links[row].from) ? 1 : 0;
+    }
+  }
   return count;
 }
 

@@ -2,7 +2,11 @@
 
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/time/clock.h"
+#include "lib/memory/derived.h"
 #include "lib/metrics/metrics.h"
 
 namespace codelore::graph {
@@ -32,6 +36,7 @@ std::shared_ptr<const Snapshot> SnapshotCache::Find(std::string_view repository,
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
     if (entry->id != id || entry->repository != repository) continue;
     entries_.splice(entries_.begin(), entries_, entry);
+    entry->last_used = absl::Now();
     return entry->snapshot;
   }
   return nullptr;
@@ -39,27 +44,30 @@ std::shared_ptr<const Snapshot> SnapshotCache::Find(std::string_view repository,
 
 void SnapshotCache::Put(std::string_view repository, std::string_view id,
                         std::shared_ptr<const Snapshot> snapshot) {
-  static const metrics::Gauge memory("codelore_snapshot_cache_bytes",
+  static const metrics::Gauge cached_bytes("codelore_snapshot_cache_bytes",
                                      "Memory of the cached snapshots' segments.");
+  const absl::Cleanup free_indexes = memory::DropOrphans;
   const absl::MutexLock lock(mutex_);
   Footprint footprint;
   size_t kept_bytes = footprint.Add(*snapshot);
   const size_t budget = std::max(budget_, kept_bytes);
-  size_t siblings = 1;
+  const absl::Time now = absl::Now();
+  absl::flat_hash_map<std::string, size_t> counts = {{std::string(repository), 1}};
   entries_.remove_if([&](const Entry& entry) {
-    if (entry.repository == repository && (entry.id == id || ++siblings > kMaxPerRepository)) {
-      return true;
-    }
+    if (entry.repository == repository && entry.id == id) return true;
+    const bool is_idle = now - entry.last_used > absl::Minutes(1);
+    if (++counts[entry.repository] > (is_idle ? kKeptWhenIdle : kMaxPerRepository)) return true;
     if (footprint.Add(*entry.snapshot) > budget) return true;
     kept_bytes = footprint.bytes();
     return false;
   });
-  entries_.push_front({std::string(repository), std::string(id), std::move(snapshot)});
-  memory.Set(kept_bytes);
+  entries_.push_front({std::string(repository), std::string(id), std::move(snapshot), now});
+  cached_bytes.Set(kept_bytes);
 }
 
 void SnapshotCache::EraseIf(std::string_view repository,
                             absl::FunctionRef<bool(std::string_view id)> unwanted) {
+  const absl::Cleanup free_indexes = memory::DropOrphans;
   const absl::MutexLock lock(mutex_);
   entries_.remove_if(
       [&](const Entry& entry) { return entry.repository == repository && unwanted(entry.id); });

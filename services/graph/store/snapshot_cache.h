@@ -10,6 +10,7 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 #include "services/graph/store/snapshot.h"
 
 namespace codelore::graph {
@@ -20,6 +21,8 @@ class SnapshotCache {
  public:
   // Each save leaves a snapshot behind that is unlikely to be asked for again.
   static constexpr size_t kMaxPerRepository = 24;
+  // The others go once they have been idle for a minute and any snapshot is added.
+  static constexpr size_t kKeptWhenIdle = 4;
 
   explicit SnapshotCache(size_t budget) : budget_(budget) {}
 
@@ -37,6 +40,7 @@ class SnapshotCache {
     std::string repository;
     std::string id;
     std::shared_ptr<const Snapshot> snapshot;
+    absl::Time last_used;
   };
 
   const size_t budget_;
