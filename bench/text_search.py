@@ -133,8 +133,20 @@ class Ripgrep:
         return seconds, {f"{path}:{number}" for path, number in places}
 
 
-def question(mode: str, pattern: str, **more: int) -> Question:
+def question(mode: str, pattern: str, **more: int | str) -> Question:
     return "search", {"action": "text", "mode": mode, "query": pattern, **more}
+
+
+def every_line(client: McpClient, mode: str, pattern: str) -> set[str] | None:
+    """Each as path:number. None if the search stopped at its limit."""
+    answer = client.ask(question(mode, pattern, max_tokens=1_000_000))
+    if answer.startswith("stopped at the limit"):
+        return None
+    page = answer
+    while cut := re.search(r'(?m)^cut: .* cursor="(.*)"$', page):
+        page = client.ask(question(mode, pattern, max_tokens=1_000_000, cursor=cut[1]))
+        answer += "\n" + page
+    return set(re.findall(r"(?m)^([^:\n]+:\d+)[ :]", answer))
 
 
 def time_kind(
@@ -143,12 +155,11 @@ def time_kind(
     """Codelore is timed the first time that it gets a pattern. Then it is asked for every line."""
     for pattern in filter(None, dict.fromkeys(draw() for _ in range(TRIES))):
         ours = timed(partial(client.ask, question(mode, pattern)))
-        answer = client.ask(question(mode, pattern, max_tokens=1_000_000))
-        # ripgrep has no such limit, so it would do more work.
-        if "stopped at the limit" in answer.partition("\n")[0]:
+        found = every_line(client, mode, pattern)
+        # ripgrep has no limit, so it would do more work.
+        if found is None:
             continue
         theirs, lines = ripgrep.search(mode, pattern)
-        found = set(re.findall(r"(?m)^([^:\n]+:\d+)[ :]", answer))
         if found != lines:
             raise RuntimeError(f"only one tool finds {pattern} at {sorted(found ^ lines)[:5]}")
         yield Timing(len(lines), ours, theirs)
