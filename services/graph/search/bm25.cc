@@ -64,7 +64,8 @@ class Credit {
     const float count = in_text + kNameInText * in_path_.signature;
     const float in_file = FileEvidence(in_text, in_path_, file_length, weights_);
     const float path_weight = PathWeight(sought_, weights_);
-    sums.score += path_weight * by_path_ + weights_.text * sought_.weight_among_files * Saturate(in_file, weights_.text_half_saturation);
+    sums.score += path_weight * by_path_ + weights_.text * sought_.weight_among_files *
+                                               Saturate(in_file, weights_.text_half_saturation);
     sums.covered += word_weight_ * Presence(count + path_);
     sums.covered_by_path += word_weight_ * Presence(path_);
     sums.name_words += in_path_.name;
@@ -105,8 +106,9 @@ struct MostSums {
 
 // Credits one form to the sums of the files in `groups`, up to the file `first + sums.size()`.
 // Returns the other groups.
-std::span<const TermFiles::Group> AddMost(std::span<const TermFiles::Group> groups, const Concept& sought,
-                                          float form_weight, const Weights& weights, uint32_t first,
+std::span<const TermFiles::Group> AddMost(std::span<const TermFiles::Group> groups,
+                                          const Concept& sought, float form_weight,
+                                          const Weights& weights, uint32_t first,
                                           std::span<MostSums> sums) {
   const float weight = sought.weight;
   const float is_word = sought.is_joined ? 0 : 1;
@@ -117,11 +119,13 @@ std::span<const TermFiles::Group> AddMost(std::span<const TermFiles::Group> grou
   auto group = groups.begin();
   for (; group != groups.end() && group->file - first < sums.size(); ++group) {
     MostSums& sum = sums[group->file - first];
-    const float evidence = form_weight * group->most_in_fields + std::min(form_weight * group->most_in_body, max_body);
+    const float evidence =
+        form_weight * group->most_in_fields + std::min(form_weight * group->most_in_body, max_body);
     const float name = form_weight * static_cast<float>(std::min<uint8_t>(group->name_words, 1));
     float presence = std::max(evidence, form_weight * group->in_text);
     sum.symbol.score += weight * Saturate(evidence, half);
-    sum.symbol.name_words += is_word * name / static_cast<float>(std::max<uint8_t>(group->name_words, 1));
+    sum.symbol.name_words +=
+        is_word * name / static_cast<float>(std::max<uint8_t>(group->name_words, 1));
     sum.symbol.name_weight += weight * name;
     sum.file_score += text_weight * Saturate(form_weight * group->in_file, text_half);
     sum.symbols += group->symbols;
@@ -129,7 +133,8 @@ std::span<const TermFiles::Group> AddMost(std::span<const TermFiles::Group> grou
       Evidence own;
       own.Add(group->in_own_node, form_weight);
       const float path = PathEvidence(own, weights);
-      sum.file_score += PathWeight(sought, weights) * (Saturate(path, half) + weights.whole_file_name * own.name);
+      sum.file_score +=
+          PathWeight(sought, weights) * (Saturate(path, half) + weights.whole_file_name * own.name);
       presence += path + kNameInText * own.signature;
     }
     sum.symbol.covered += is_word * weight * Presence(presence);
@@ -198,7 +203,9 @@ void LayerScorer::FindCeilings(const Layer& layer) {
       if (!layer.Shows(first + i)) continue;
       const float share = std::min(finisher.Share(sum.symbol.covered), 1.0F);
       ceilings_.push_back({first + i, sum.file_score * Blend(share, weights_.text_coverage_share),
-                           (sum.symbol.score + weights_.whole_name * sum.symbol.SpeltOut(1)) * Blend(share, weights_.coverage_share), sum.symbols});
+                           (sum.symbol.score + weights_.whole_name * sum.symbol.SpeltOut(1)) *
+                               Blend(share, weights_.coverage_share),
+                           sum.symbols});
     }
   }
 }
@@ -222,7 +229,8 @@ WordScores LayerScorer::Score(uint32_t file) const {
     const Credit credit(sought, all[0].first == 0 ? all[0].second : Evidence(), weights_);
     float in_text = 0;
     for (const auto& [symbol, found] : all) {
-      credit.AddToSymbol(found, /*is_file=*/symbol == 0, index_.traits(own_node + symbol).length, sums[symbol]);
+      credit.AddToSymbol(found, /*is_file=*/symbol == 0, index_.traits(own_node + symbol).length,
+                         sums[symbol]);
       in_text += TextEvidence(found);
     }
     credit.AddToFile(in_text, index_.file_length(file), file_sums);

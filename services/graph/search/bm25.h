@@ -7,10 +7,10 @@
 // measured against constants and not averages, so that a score depends on other files only through
 // the rarity of words.
 //
-// A score never falls when evidence rises, and evidence saturates, so its parts count for more apart
-// than together. So an imagined symbol, which has the best evidence in its file for each form of
-// each concept and is credited for each apart, scores at least as much as any real one there. That
-// gives each file a ceiling at a cost that does not depend on its symbols.
+// A score never falls when evidence rises, and evidence saturates, so its parts count for more
+// apart than together. So an imagined symbol, which has the best evidence in its file for each form
+// of each concept and is credited for each apart, scores at least as much as any real one there.
+// That gives each file a ceiling at a cost that does not depend on its symbols.
 #ifndef CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 #define CODELORE_SERVICES_GRAPH_SEARCH_BM25_H_
 

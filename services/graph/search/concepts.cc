@@ -36,11 +36,15 @@ class Census {
   explicit Census(const Snapshot& snapshot) {
     for (const Layer& layer : snapshot.layers()) {
       const TermIndex& index = *layer.segment->terms;
-      const auto size_of = [&](uint32_t file) { return index.first_symbol(file + 1) - index.first_symbol(file); };
+      const auto size_of = [&](uint32_t file) {
+        return index.first_symbol(file + 1) - index.first_symbol(file);
+      };
       all_.symbols += index.symbol_count();
-      for (uint32_t file = 0; file < index.file_count(); ++file) all_.files += size_of(file) > 0 ? 1 : 0;
+      for (uint32_t file = 0; file < index.file_count(); ++file)
+        all_.files += size_of(file) > 0 ? 1 : 0;
       std::vector<uint32_t>& hidden = hidden_.emplace_back();
-      for (auto flag = layer.hidden.begin(); (flag = std::find(flag, layer.hidden.end(), true)) != layer.hidden.end(); ++flag) {
+      for (auto flag = layer.hidden.begin();
+           (flag = std::find(flag, layer.hidden.end(), true)) != layer.hidden.end(); ++flag) {
         hidden.push_back(flag - layer.hidden.begin());
         all_.Remove(size_of(hidden.back()));
       }

@@ -55,7 +55,8 @@ inline float PathEvidence(const Evidence& in_own_node, const Weights& weights) {
 }
 
 // Of the whole file. `in_text` is the sum of its symbols' TextEvidence, and `length` is in words.
-inline float FileEvidence(float in_text, const Evidence& in_own_node, uint32_t length, const Weights& weights) {
+inline float FileEvidence(float in_text, const Evidence& in_own_node, uint32_t length,
+                          const Weights& weights) {
   constexpr float kUsualFileWords = 1200;
   return (in_text + kNameInText * in_own_node.signature) /
              Blend(static_cast<float>(length) / kUsualFileWords, weights.text_length_share) +

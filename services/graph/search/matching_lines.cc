@@ -47,7 +47,8 @@ bool MatchInRegions(const LineMatcher& matcher, std::string_view text,
 void Prefetch(const Passage& passage) {
   constexpr size_t kCacheLineBytes = 64;
   if (passage.text == nullptr) return;
-  for (size_t at = 0; at < std::min(passage.size, TrigramBlocks::kBlockBytes); at += kCacheLineBytes) {
+  for (size_t at = 0; at < std::min(passage.size, TrigramBlocks::kBlockBytes);
+       at += kCacheLineBytes) {
     __builtin_prefetch(passage.text->data() + passage.start + at);
   }
 }

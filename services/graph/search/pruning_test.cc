@@ -124,6 +124,11 @@ void ExpectEveryLine(const Snapshot& snapshot, const Project& project) {
   }
 }
 
+std::vector<TestFile> WithSizes(std::vector<TestFile> files) {
+  for (TestFile& file : files) file.graph.set_size(file.text.size());
+  return files;
+}
+
 TEST_F(PruningTest, TextSearchFindsEveryLineWhateverTheLayersAndTheMemory) {
   const Project before = MakeProject(40, 300);
   Project after = before;
@@ -131,8 +136,8 @@ TEST_F(PruningTest, TextSearchFindsEveryLineWhateverTheLayersAndTheMemory) {
   const std::string removed = before.rbegin()->first;
   after.erase(removed);
   for (const auto& [path, text] : edit) after[path] = text;
-  const auto base = SnapshotOf(before);
-  const auto layered = MakeTestSnapshot(base, LinkProject(edit), {removed});
+  const auto base = MakeTestSnapshot(WithSizes(LinkProject(before)));
+  const auto layered = MakeTestSnapshot(base, WithSizes(LinkProject(edit)), {removed});
 
   // The index of the base is thus made while some of its files are hidden.
   ExpectEveryLine(*layered, after);

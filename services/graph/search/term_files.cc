@@ -109,20 +109,22 @@ TermFiles::TermFiles(const TermIndex& index, std::span<const TermIndex::Posting>
       const auto [symbol, uses] = postings[i];
       postings_[i] = {symbol - own_node, uses};
       const uint32_t in_name = uses.fields & kInName;
-      const Evidence found = {.name = static_cast<float>(in_name), .count = static_cast<float>(uses.count)};
+      const Evidence found = {.name = static_cast<float>(in_name),
+                              .count = static_cast<float>(uses.count)};
       most_in_fields = std::max(most_in_fields, in_fields[symbol == own_node ? 0 : uses.fields]);
       most_in_body = std::max(most_in_body, BodyEvidence(found, traits[i].length, own_weights));
       in_text += TextEvidence(found);
       name_words = std::min(name_words, traits[i].name_words + (1 - in_name) * kNoName);
     }
-    groups_[number] = {.file = file,
-                       .most_in_fields = most_in_fields,
-                       .most_in_body = most_in_body,
-                       .in_text = in_text,
-                       .in_file = FileEvidence(in_text, in_own_node, index.file_length(file), own_weights),
-                       .symbols = static_cast<uint16_t>(std::min<uint32_t>(end - begin, UINT16_MAX)),
-                       .name_words = static_cast<uint8_t>(std::max(name_words, 1U) % kNoName),
-                       .in_own_node = own_uses};
+    groups_[number] = {
+        .file = file,
+        .most_in_fields = most_in_fields,
+        .most_in_body = most_in_body,
+        .in_text = in_text,
+        .in_file = FileEvidence(in_text, in_own_node, index.file_length(file), own_weights),
+        .symbols = static_cast<uint16_t>(std::min<uint32_t>(end - begin, UINT16_MAX)),
+        .name_words = static_cast<uint8_t>(std::max(name_words, 1U) % kNoName),
+        .in_own_node = own_uses};
     Directory& entry = directory_[file / kFilesPerEntry];
     entry.files |= 1U << file % kFilesPerEntry;
     entry.first_group = number;

@@ -56,7 +56,9 @@ struct TextIndex::Contents {
 };
 
 struct TextIndex::Shard {
-  size_t IndexBytes() const { return TrigramBlocks::MemoryFor(most_blocks) + most_blocks * sizeof(Block); }
+  size_t IndexBytes() const {
+    return TrigramBlocks::MemoryFor(most_blocks) + most_blocks * sizeof(Block);
+  }
 
   std::vector<uint32_t> files;
   size_t text_bytes = 0;
@@ -95,7 +97,8 @@ TextIndex::~TextIndex() = default;
 bool TextIndex::ReserveTexts(const Shard& shard) {
   const absl::MutexLock lock(reserving_);
   const size_t spare = index_bytes_to_come_;
-  if (!Reserve(shard.text_bytes + shard.files.size() * kBytesPerText + spare, kMostOfAllowance)) return false;
+  if (!Reserve(shard.text_bytes + shard.files.size() * kBytesPerText + spare, kMostOfAllowance))
+    return false;
   Release(spare);
   return true;
 }
@@ -128,7 +131,8 @@ absl::StatusOr<const TextIndex::Contents*> TextIndex::Load(Shard& shard, const S
     }
     AppendBlocks(**text, blocks);
     for (const std::string_view block : std::span(blocks).subspan(contents->blocks.size())) {
-      contents->blocks.push_back({place, static_cast<uint32_t>(block.data() - (*text)->data()), static_cast<uint32_t>(block.size())});
+      contents->blocks.push_back({place, static_cast<uint32_t>(block.data() - (*text)->data()),
+                                  static_cast<uint32_t>(block.size())});
     }
     contents->texts[place] = *std::move(text);
   }
@@ -171,7 +175,8 @@ absl::StatusOr<std::vector<Passage>> TextIndex::Find(size_t shard, const Needles
       continue;
     }
     if (!is_searched) continue;
-    passages.push_back({file, contents->texts.empty() ? nullptr : contents->texts[place].get(), start, size});
+    passages.push_back(
+        {file, contents->texts.empty() ? nullptr : contents->texts[place].get(), start, size});
   }
   add_unread_before(kNoRow);
   return passages;

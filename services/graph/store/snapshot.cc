@@ -222,7 +222,8 @@ size_t Snapshot::CountLinksTo(Node node, EdgeKinds kinds) const {
     const Slot slot = &segment == &node.segment() ? node.row().slot : segment.FindSlot(node.id());
     if (slot == kNoRow) continue;
     for (const uint32_t row : segment.links_by_target.Candidates(slot)) {
-      count += kinds.Has(segment.links[row].kind) && layer.ShowsNode(segment.links[row].from) ? 1 : 0;
+      count +=
+          kinds.Has(segment.links[row].kind) && layer.ShowsNode(segment.links[row].from) ? 1 : 0;
     }
   }
   return count;

@@ -45,7 +45,7 @@ std::shared_ptr<const Snapshot> SnapshotCache::Find(std::string_view repository,
 void SnapshotCache::Put(std::string_view repository, std::string_view id,
                         std::shared_ptr<const Snapshot> snapshot) {
   static const metrics::Gauge cached_bytes("codelore_snapshot_cache_bytes",
-                                     "Memory of the cached snapshots' segments.");
+                                           "Memory of the cached snapshots' segments.");
   const absl::Cleanup free_indexes = memory::DropOrphans;
   const absl::MutexLock lock(mutex_);
   Footprint footprint;
