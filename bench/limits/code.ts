@@ -115,6 +115,8 @@ export const codeTrials: Trials = {
       print "]}" }`;
     const pipeline = 'awk "$1" | "$0" --no-daemon import /dev/stdin vast';
     assertRefused(await lab.box.runProgram("sh", ["-c", pipeline, binary, script]), /GiB/);
+    const endless = '(echo \'{"revision": "\' | tr -d "\\n"; yes | tr -d "\\n") | "$0" --no-daemon import - endless';
+    assertRefused(await lab.box.runProgram("sh", ["-c", endless, binary]), /16 MiB/);
   },
   "Loaded snapshots": ["services/graph/store/store_test.cc", "StaysWithinItsMemoryBudget"],
   "Indexes that are derived on first use": ["services/graph/search/pruning_test.cc", "TextSearchFindsEveryLineWhateverTheLayersAndTheMemory"],

@@ -23,6 +23,9 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr size_t kMaxReasonBytes = 300;
+constexpr size_t kMaxItemBytes = 16 << 20;
+// As protocol buffers. The graph service takes no more.
+constexpr size_t kMaxGraphBytes = size_t{1} << 30;
 
 // Takes the properties that it is asked for out of an object. A missing one has its default.
 class Properties {
@@ -160,9 +163,36 @@ void CheckFormat(const Json& format) {
           : absl::StrCat("this is no exported graph: it lacks \"format\": ", kGraphFormat));
 }
 
+// Passes input on, but only so much for each node or edge, which the parser holds whole.
+class RationedInput : public std::streambuf {
+ public:
+  explicit RationedInput(std::istream& input) : input_(input) {}
+
+  void EndItem() { item_bytes_ = 0; }
+
+ private:
+  int_type underflow() override {
+    if (item_bytes_ > kMaxItemBytes) {
+      throw std::invalid_argument(
+          absl::StrCat("a node, an edge or the rest has over ", kMaxItemBytes >> 20, " MiB"));
+    }
+    const std::streamsize count = input_.read(buffer_.data(), std::ssize(buffer_)).gcount();
+    item_bytes_ += count;
+    setg(buffer_.data(), buffer_.data(), buffer_.data() + count);
+    return count == 0 ? traits_type::eof() : traits_type::to_int_type(buffer_.front());
+  }
+
+  std::istream& input_;
+  std::string buffer_ = std::string(64 << 10, '\0');
+  size_t item_bytes_ = 0;
+};
+
 class Reader {
  public:
-  GraphFile Read(std::istream& input) && {
+  explicit Reader(std::istream& input) : input_(input) {}
+
+  GraphFile Read() && {
+    std::istream input(&input_);
     Json rest = Json::parse(input, [this](int depth, Json::parse_event_t event, Json& parsed) {
       return Keep(depth, event, parsed);
     });
@@ -195,22 +225,26 @@ class Reader {
       ReadEdge(Properties(parsed, member_, edges_++), edge);
       part_bytes_ += edge.ByteSizeLong();
     }
+    input_.EndItem();
     return false;
   }
 
   v1::GraphPart& CurrentPart() {
+    if (earlier_bytes_ > kMaxGraphBytes) throw std::invalid_argument("the graph has over 1 GiB");
     if (graph_.parts.empty() || part_bytes_ >= rpc::kBatchBytes) {
       graph_.parts.emplace_back();
-      part_bytes_ = 0;
+      earlier_bytes_ += std::exchange(part_bytes_, 0);
     }
     return graph_.parts.back();
   }
 
+  RationedInput input_;
   GraphFile graph_;
   // Of the top-level object.
   std::string member_;
   size_t nodes_ = 0;
   size_t edges_ = 0;
+  size_t earlier_bytes_ = 0;
   size_t part_bytes_ = 0;
 };
 
@@ -218,7 +252,7 @@ class Reader {
 
 absl::StatusOr<GraphFile> ReadGraph(std::istream& input) {
   try {
-    return Reader().Read(input);
+    return Reader(input).Read();
   } catch (const std::exception& error) {
     return absl::InvalidArgumentError(Excerpt(error.what(), kMaxReasonBytes));
   }

@@ -21,8 +21,9 @@ absl::Status Missing(const Partition& partition, stored::ObjectKind kind, std::s
   const absl::Status loss = absl::DataLossError(absl::StrCat("the index has lost an object (",
                                                              stored::ObjectKind_Name(kind), " ",
                                                              absl::BytesToHexString(key), ")"));
-  // A repository that was erased under its reader is no damage.
-  return has_snapshots ? partition.database->NoteDamage(loss) : absl::Status(loss);
+  // A repository that was erased under its reader is no damage. A rebuild can empty one too.
+  const bool was_erased = !has_snapshots && partition.database->rebuilds() == 0;
+  return was_erased ? absl::Status(loss) : partition.database->NoteDamage(loss);
 }
 
 // The others are named by their content.
