@@ -1,5 +1,7 @@
 #include "services/ingest/link/metered_source.h"
 
+#include <malloc.h>
+
 #include <utility>
 
 #include "lib/parallel/parallel_for.h"
@@ -15,6 +17,8 @@ constexpr size_t kPartsWorthUnloading = 16;
 bool IsWorthUnloading(size_t bytes) { return bytes > FactsBudget() / kPartsWorthUnloading; }
 
 }  // namespace
+
+void ReturnFreedMemory() { malloc_trim(0); }
 
 absl::StatusOr<std::shared_ptr<const FileFacts>> MeteredSource::Load(const SourceFile& file) {
   ASSIGN_OR_RETURN(std::shared_ptr<const FileFacts> facts, source_.Load(file));
@@ -34,6 +38,7 @@ absl::Status MeteredSource::ForEach(size_t count, absl::FunctionRef<absl::Status
     if (next == count) return absl::OkStatus();
     UnloadAll();
     unloaded();
+    ReturnFreedMemory();
   }
 }
 

@@ -203,11 +203,16 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
       const std::span<Entry> wave = std::span(work).subspan(first, count);
       for (const Entry& entry : wave) files_->Unload(entry.file->id());
       follow_table(wave);
+      ReturnFreedMemory();
     }
     first += count;
   }
   for (Entry& entry : work) files_->SetState(*entry.file, std::move(entry.state));
-  if (is_bulk) metered.UnloadAll();
+  if (is_bulk) {
+    metered.UnloadAll();
+    follow_table(work);
+    ReturnFreedMemory();
+  }
   metered.Settle();
   return work.size();
 }

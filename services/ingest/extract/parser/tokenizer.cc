@@ -8,6 +8,8 @@ namespace {
 
 constexpr uint32_t kUnmarked = UINT32_MAX;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+// A scanner may cut a longer memory short, or leave it out.
+constexpr size_t kLongestWholeMemory = 255;
 // The state whose lexer knows every token.
 constexpr TSStateId kAnyToken = 0;
 
@@ -99,14 +101,20 @@ inline bool Tokenizer::Scan(TSStateId state, TSStateId mode_of, uint32_t positio
   const auto& scanner = grammar_.external_scanner;
   const std::string_view before = memories_[memory];
   cursor_.Begin(position);
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): its size follows.
-  scanner.deserialize(scanner_, before.data(), before.size());
+  const auto remembered = [&] {
+    return std::string_view(scanner_output_.data(),
+                            scanner.serialize(scanner_, scanner_output_.data()));
+  };
+  // Scanners allocate when they are given a memory, and mostly have the right one already.
+  if (before.empty() || before.size() > kLongestWholeMemory || remembered() != before) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): its size follows.
+    scanner.deserialize(scanner_, before.data(), before.size());
+  }
   if (!scanner.scan(scanner_, &cursor_, scanner.states + wanted * grammar_.external_token_count)) {
     return false;
   }
   cursor_.Finish();
-  const std::string_view after(scanner_output_.data(),
-                               scanner.serialize(scanner_, scanner_output_.data()));
+  const std::string_view after = remembered();
   const TSSymbol symbol = scanner.symbol_map[cursor_.result_symbol];
   const bool is_unchanged = after == before;
   // An empty token that changes nothing would be read for ever.
