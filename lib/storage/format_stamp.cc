@@ -1,24 +1,16 @@
 #include "lib/storage/format_stamp.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <string>
 #include <system_error>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/replace_file.h"
 #include "lib/status/macros.h"
 
 namespace codelore::storage {
 namespace {
-
-absl::Status CannotWrite(const std::filesystem::path& folder, int error) {
-  return absl::ErrnoToStatus(error, absl::StrCat("cannot write to ", folder.string()));
-}
 
 absl::Status Check(const std::filesystem::path& stamp, int version) {
   ASSIGN_OR_RETURN(const int found, ReadFormat(stamp.parent_path()));
@@ -27,21 +19,6 @@ absl::Status Check(const std::filesystem::path& stamp, int version) {
       absl::StrCat("the data in ", stamp.parent_path().string(), " was written by ",
                    found > version ? "a newer" : "an older", " Codelore (format ", found,
                    "; this one reads ", version, "). Use that version, or another data folder."));
-}
-
-// By a rename, so that a crash leaves the whole stamp or none. RocksDB syncs the folder next.
-absl::Status Stamp(const std::filesystem::path& stamp, int version) {
-  const std::string draft = absl::StrCat(stamp.string(), ".", getpid());
-  const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
-  if (file < 0) return CannotWrite(stamp.parent_path(), errno);
-  const absl::Cleanup close_file = [file] { close(file); };
-  if (dprintf(file, "%d\n", version) < 0 || fsync(file) != 0 ||
-      std::rename(draft.c_str(), stamp.c_str()) != 0) {
-    const int error = errno;
-    unlink(draft.c_str());
-    return CannotWrite(stamp.parent_path(), error);
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -59,8 +36,8 @@ absl::Status CheckOrStampFormat(const std::filesystem::path& folder, int version
   std::error_code error;
   if (std::filesystem::exists(stamp, error)) return Check(stamp, version);
   std::filesystem::create_directories(folder, error);
-  if (error) return CannotWrite(folder, error.value());
-  return Stamp(stamp, version);
+  if (error) return absl::ErrnoToStatus(error.value(), "cannot write to " + folder.native());
+  return ReplaceFile(stamp, absl::StrCat(version, "\n"));
 }
 
 }  // namespace codelore::storage
