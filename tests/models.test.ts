@@ -109,7 +109,7 @@ test("bad names and actions are refused with the cause", async (t) => {
     await box.assertFails(["models", "pull", name], 2, /name a model as Hugging Face does/);
   }
   await box.assertFails(["models", "remove", "../data"], 2, /name the model/);
-  await box.assertFails(["models", "push"], 2, /takes pull/);
+  await box.assertFails(["models", "push"], 2, /did you mean pull/);
   assert.equal(hub.requests.length, 0);
   await box.assertFails(["models", "pull", "zoo/typo"], 1, /answered 401.* check the name/);
   await box.assertFails(["models", "remove", "zoo/words"], 1, /not installed/);
