@@ -68,16 +68,18 @@ test("marks survive the loss of files that hold no data", async (t) => {
   await box.ask("search", "Cart", "--rev", "round-three");
 });
 
-test("an agent whose question meets the damage gets its answer, and hears which marks are lost", async (t) => {
+test("an agent whose questions meet the damage gets its answers, and hears which marks are lost", async (t) => {
   const { box, data, store } = await usedFolder(t);
   const agent = await Agent.start(box);
   const answer = await agent.callers("apply_discount");
   const { pid } = await box.status();
   // That takes in the texts, which no question has read yet.
   breakBlocks(store, 0, 0.9);
-  const found = await agent.ask("search", { action: "text", query: "the needle", limit: 100 });
-  assert.match(found, /^The index in .* was damaged .* Lost: the marks before, round-one, round-three, round-two; /);
-  assert.equal(new Set(found.match(/hay_\d+\.txt/g)).size, 40);
+  const search = () => agent.ask("search", { action: "text", query: "the needle", limit: 100 });
+  const answers = await Promise.all([search(), search(), search()]);
+  for (const found of answers) assert.equal(new Set(found.match(/hay_\d+\.txt/g)).size, 40);
+  const news = /^The index in .* was damaged .* Lost: the marks before, round-one, round-three, round-two; /;
+  assert.equal(answers.filter((found) => news.test(found)).length, 1, answers.join("\n"));
   assert.equal(await agent.callers("apply_discount"), answer);
   await agent.assertRefused("search", { action: "find", query: "Cart", rev: "before" }, /unknown revision/);
   box.write({ "later.py": "def saved_later():\n    pass\n" });
