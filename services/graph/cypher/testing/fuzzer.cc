@@ -131,38 +131,42 @@ std::string Judge(const Outcome& outcome) {
   return "";
 }
 
+MemoryGraph* NewGraph() {
+  auto* graph = new MemoryGraph;
+  CHECK_OK(graph->Load(R"(CREATE (a:A {name: 'a', n: 1})-[:T {n: 1}]->(b:A:B {name: 'ab', n: 2.5}),
+                                 (b)-[:U]->(c {n: [1]})-[:T]->(a), (b)-[:T {n: 1}]->(b))"));
+  graph->AddIndex("name");
+  return graph;
+}
+
 }  // namespace
 
 std::string FuzzQuery(uint64_t number) { return Generator(number).Query(); }
 
-FuzzReport Fuzz(uint64_t first, uint64_t count) {
-  MemoryGraph graph;
-  CHECK_OK(graph.Load(R"(CREATE (a:A {name: 'a', n: 1})-[:T {n: 1}]->(b:A:B {name: 'ab', n: 2.5}),
-                                (b)-[:U]->(c {n: [1]})-[:T]->(a), (b)-[:T {n: 1}]->(b))"));
-  graph.AddIndex("name");
+void TryQuery(std::string_view query, FuzzReport& report) {
+  static MemoryGraph& graph = *NewGraph();
   const Value parameters =
       Value::Map({Value::String("list"), Value::List({Value::String("a"), Value()})});
   const Limits limits = {.time = absl::Milliseconds(200), .memory_bytes = 16 << 20};
+  const int64_t bytes_before = metered_bytes;
+  std::string problem;
+  const Outcome outcome = Run(query, parameters, graph, limits, [&](std::span<const Value> row) {
+    for (const Value& cell : row) {
+      if (cell.is(Type::kString) && !IsValidUtf8(cell.string())) problem = "a string is not UTF-8";
+    }
+    return true;
+  });
+  ++(outcome.status.ok() ? report.answered
+     : outcome.has_run   ? report.failed_running
+                         : report.refused);
+  problem += metered_bytes == bytes_before ? Judge(outcome) : "it leaked memory";
+  if (!problem.empty()) report.problem = absl::StrCat(absl::CEscape(query), ": ", problem);
+}
+
+FuzzReport Fuzz(uint64_t first, uint64_t count) {
   FuzzReport report;
   for (uint64_t number = first; number < first + count && report.problem.empty(); ++number) {
-    const std::string query = FuzzQuery(number);
-    const int64_t bytes_before = metered_bytes;
-    std::string problem;
-    const Outcome outcome = Run(query, parameters, graph, limits, [&](std::span<const Value> row) {
-      for (const Value& cell : row) {
-        if (cell.is(Type::kString) && !IsValidUtf8(cell.string())) {
-          problem = "a string is not UTF-8";
-        }
-      }
-      return true;
-    });
-    ++(outcome.status.ok() ? report.answered
-       : outcome.has_run   ? report.failed_running
-                           : report.refused);
-    problem += metered_bytes == bytes_before ? Judge(outcome) : "it leaked memory";
-    if (!problem.empty()) {
-      report.problem = absl::StrCat("query ", number, ", ", absl::CEscape(query), ": ", problem);
-    }
+    TryQuery(FuzzQuery(number), report);
   }
   return report;
 }

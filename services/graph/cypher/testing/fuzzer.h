@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace codelore::cypher {
 
@@ -19,6 +20,9 @@ struct FuzzReport {
 // Query n depends only on n, so a failure can be repeated alone.
 std::string FuzzQuery(uint64_t number);
 FuzzReport Fuzz(uint64_t first, uint64_t count);
+
+// Adds the outcome of any one query to the report. Not thread-safe.
+void TryQuery(std::string_view query, FuzzReport& report);
 
 }  // namespace codelore::cypher
 
