@@ -67,13 +67,12 @@ run_fuzz() {
   # shellcheck disable=SC2064 # The folder's name is known now.
   TMPDIR=$(mktemp -d) && export TMPDIR && trap "rm -rf '$TMPDIR'" EXIT
   cd "$root" || return
-  keep_program //tests/fuzz:mutate "$TMPDIR" --config=asan || return
-  if [[ -n $input ]]; then
-    use_sanitizers
-    "$TMPDIR/mutate" "${names[0]}" "$input"
-    return
-  fi
-  keep_program //tests/fuzz:stretch "$TMPDIR" || return
+  keep_program //tests/fuzz:mutate "$TMPDIR" --config=asan && keep_program //tests/fuzz:stretch "$TMPDIR" || return
+  case $input in
+    *.txt) "$TMPDIR/stretch" "${names[0]}" "$input" ;;
+    ?*) use_sanitizers && "$TMPDIR/mutate" "${names[0]}" "$input" ;;
+  esac || return
+  [[ -z $input ]] || return 0
   ((${#names[@]})) || mapfile -t names < <("$TMPDIR/stretch")
   if ! "$TMPDIR/stretch" | grep -xF -- "${names[0]}" >/dev/null; then
     echo "There is no target \"${names[0]}\". There are: $("$TMPDIR/stretch" | paste -s -d ' ')" >&2

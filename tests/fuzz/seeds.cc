@@ -26,16 +26,16 @@ std::string Expand(std::string_view text) {
   return UnescapeFileName(expanded.append(text));
 }
 
-}  // namespace
-
 std::string ReadFile(const std::string& path) {
   std::ostringstream bytes;
   bytes << std::ifstream(path).rdbuf();
   return std::move(bytes).str();
 }
 
-std::vector<std::string> SeedsOf(const Target& target) {
-  const std::string file = ReadFile(absl::StrCat("tests/fuzz/seeds/", target.name, ".txt"));
+}  // namespace
+
+std::vector<std::string> SeedsIn(const std::string& path) {
+  const std::string file = ReadFile(path);
   std::vector<std::string> seeds;
   for (std::string_view seed :
        absl::StrSplit(absl::StripSuffix(file, "\n"), "\n%%", absl::SkipEmpty())) {
@@ -43,6 +43,10 @@ std::vector<std::string> SeedsOf(const Target& target) {
     seeds.push_back(Expand(seed));
   }
   return seeds;
+}
+
+std::vector<std::string> SeedsOf(const Target& target) {
+  return SeedsIn(absl::StrCat("tests/fuzz/seeds/", target.name, ".txt"));
 }
 
 std::vector<std::string> StartingPointsOf(const Target& target) {

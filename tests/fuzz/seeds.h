@@ -13,6 +13,8 @@
 
 namespace codelore::fuzzing {
 
+std::vector<std::string> SeedsIn(const std::string& path);
+
 // These read from the working folder, which is the root of the project.
 std::vector<std::string> SeedsOf(const Target& target);
 // Those that are small enough to mutate, and the target's examples.
@@ -20,8 +22,6 @@ std::vector<std::string> StartingPointsOf(const Target& target);
 
 // Ends the process with the list of targets if there is none of that name.
 const Target& TargetNamed(std::string_view name);
-
-std::string ReadFile(const std::string& path);
 
 }  // namespace codelore::fuzzing
 

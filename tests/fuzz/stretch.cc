@@ -3,6 +3,7 @@
 //
 //   stretch                        lists the targets
 //   stretch TARGET SECONDS FILE    FILE keeps the input that failed, in the notation of seeds.h
+//   stretch TARGET FILE            runs such a file again
 //
 // It belongs in the optimised build, whose stack frames and speed are those that users have.
 #include <sys/resource.h>
@@ -21,9 +22,16 @@
 namespace codelore::fuzzing {
 namespace {
 
-constexpr size_t kStretchedBytes = 256 << 10;
-constexpr double kMostSeconds = 2;
-constexpr unsigned kSecondsUntilAlarm = 30;
+// Each size is four times the last, so quadratic time grows sixteenfold. An input goes on to the
+// next size only while it looks suspect.
+struct Step {
+  size_t bytes;
+  double least_seconds;
+  double least_growth;
+};
+constexpr Step kSteps[] = {{32 << 10, 0, 0}, {128 << 10, 0.015, 7}, {512 << 10, 0.4, 9}};
+
+constexpr unsigned kSecondsUntilAlarm = 120;
 constexpr int64_t kMostMemoryKiB = 2 << 20;
 
 class Stretcher {
@@ -38,7 +46,10 @@ class Stretcher {
     parts_[2] = TakeTokens(rest, Below(12));
     parts_[3] = TakeTokens(rest, Below(2) * (1 + Below(4)));
     parts_[4] = rest;
-    times_ = kStretchedBytes / std::max<size_t>(parts_[1].size() + parts_[3].size(), 1);
+  }
+
+  void Resize(size_t bytes) {
+    times_ = bytes / std::max<size_t>(parts_[1].size() + parts_[3].size(), 1);
   }
 
   std::string Input() const {
@@ -89,23 +100,35 @@ class Stretcher {
 
 double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+double SecondsToRun(const Target& target, std::string_view input) {
+  const double start = CpuSeconds();
+  alarm(kSecondsUntilAlarm);
+  target.run(input);
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+  CHECK_LE(usage.ru_maxrss, kMostMemoryKiB);
+  return CpuSeconds() - start;
+}
+
+bool GrowsTooFast(const Target& target, Stretcher& stretcher, const std::string& file) {
+  double last = 0;
+  for (const Step& step : kSteps) {
+    stretcher.Resize(step.bytes);
+    std::ofstream(file) << stretcher.Notation();
+    const double taken = SecondsToRun(target, stretcher.Input());
+    if (taken < step.least_seconds || taken < last * step.least_growth) return false;
+    last = taken;
+  }
+  std::cerr << "The time grows faster than the input, to " << last << " s.\n";
+  return true;
+}
+
 int Stretch(const Target& target, double seconds, const std::string& file) {
   Stretcher stretcher(StartingPointsOf(target));
   int runs = 0;
   for (; CpuSeconds() < seconds; ++runs) {
     stretcher.Next();
-    std::ofstream(file) << stretcher.Notation();
-    const std::string input = stretcher.Input();
-    const double start = CpuSeconds();
-    alarm(kSecondsUntilAlarm);
-    target.run(input);
-    rusage usage = {};
-    getrusage(RUSAGE_SELF, &usage);
-    if (const double taken = CpuSeconds() - start;
-        taken > kMostSeconds || usage.ru_maxrss > kMostMemoryKiB) {
-      std::cerr << "It took " << taken << " s and " << usage.ru_maxrss / 1024 << " MiB.\n";
-      return 1;
-    }
+    if (GrowsTooFast(target, stretcher, file)) return 1;
   }
   std::filesystem::remove(file);
   std::cout << runs << '\n' << std::flush;
@@ -121,6 +144,12 @@ int main(int argc, char** argv) {
   absl::SetStderrThreshold(absl::LogSeverity::kFatal);
   if (double seconds = 0; argc == 4 && absl::SimpleAtod(argv[2], &seconds)) {
     std::quick_exit(fuzzing::Stretch(fuzzing::TargetNamed(argv[1]), seconds, argv[3]));
+  }
+  if (argc == 3) {
+    for (const std::string& input : fuzzing::SeedsIn(argv[2])) {
+      std::cout << fuzzing::SecondsToRun(fuzzing::TargetNamed(argv[1]), input) << " s\n";
+    }
+    return 0;
   }
   for (const auto& [name, target] : fuzzing::Targets()) std::cout << name << '\n';
   return argc == 1 ? 0 : 2;

@@ -60,7 +60,8 @@ bool ReadSpeakerFirst(std::string_view whole, Line& line) {
   static constexpr LazyRE2 kClosing = {R"(([\])]?)\**(:?)\**[ \t]*)"};
   const std::string_view named = absl::StripPrefix(whole, "**");
   for (size_t end = 1; end < std::min<size_t>(named.size(), 80); ++end) {
-    if (!absl::StrContains(" \t*,", named[end])) continue;
+    // No name ends in a space, so a run of them is read once.
+    if (!absl::StrContains(" \t*,", named[end]) || absl::ascii_isblank(named[end - 1])) continue;
     std::string_view rest = named.substr(end), opening, closing, colon;
     if (!RE2::Consume(&rest, *kGap, &opening)) continue;
     std::optional<WrittenTime> time = TakeTime(rest);

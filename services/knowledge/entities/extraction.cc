@@ -19,6 +19,7 @@ namespace {
 // A longer sentence is read in pieces, which bounds the rules that look both ways.
 constexpr size_t kMostSentenceTokens = 400;
 constexpr size_t kLongestReason = 240;
+constexpr size_t kLongestHeading = 200;
 
 class RuleExtractor {
  public:
@@ -63,7 +64,8 @@ class RuleExtractor {
   void EnterSection(std::string_view heading) {
     static constexpr LazyRE2 kDecision = {
         R"((?i)(?:^|> )[\d. ]*(?:the |key |final )?(?:decisions?(?: outcome| made)?|resolution)\W*$)"};
-    heading_ = heading;
+    // Each sentence looks at its end again.
+    heading_ = heading.substr(heading.size() - std::min(heading.size(), kLongestHeading));
     lists_decisions_ = RE2::PartialMatch(heading, *kDecision);
     has_prose_ = lists_reasons_ = follows_decision_ = false;
     last_decision_.reset();

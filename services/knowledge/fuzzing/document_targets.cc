@@ -18,8 +18,8 @@ namespace {
 using fuzzing::Accepted;
 using fuzzing::CheckText;
 
-// The smallest that is allowed, so that short inputs are cut too.
-constexpr size_t kChunkTokens = 16;
+// Short inputs are cut too, into the smallest chunks that are allowed.
+size_t ChunkTokensFor(std::string_view input) { return input.size() < 5000 ? 16 : 512; }
 
 void CheckChunks(const std::vector<Chunk>& chunks) {
   for (const Chunk& chunk : chunks) {
@@ -32,7 +32,7 @@ void Read(std::string_view bytes, std::string name) {
   if (absl::StrContains(bytes, "%PDF-")) return;  // That would try Poppler.
   const absl::StatusOr<Document> document = ReadDocument(
       std::string(bytes), {.name = std::move(name),
-                           .max_tokens = bytes.size() < 100'000 ? kChunkTokens : 512,
+                           .max_tokens = ChunkTokensFor(bytes),
                            .date_order = static_cast<DateOrder>(bytes.size() % 3)});
   CheckText(document.status().message());
   if (!Accepted(document)) return;
@@ -81,14 +81,14 @@ void ReadWord(std::string_view input) {
 // The input is what pdftotext prints.
 void ReadPages(std::string_view input) {
   const absl::StatusOr<Outline> outline = ReadWordList(input);
-  if (Accepted(outline)) CheckChunks(MakeChunks(outline->blocks, kChunkTokens));
+  if (Accepted(outline)) CheckChunks(MakeChunks(outline->blocks, ChunkTokensFor(input)));
 }
 
 // The first line is the format.
 void ReadTurns(std::string_view input) {
   ConversationOptions options = {.format = ToValidUtf8(fuzzing::TakeLine(input)),
                                  .date_order = static_cast<DateOrder>(input.size() % 3),
-                                 .max_tokens = input.size() < 100'000 ? kChunkTokens : 512};
+                                 .max_tokens = ChunkTokensFor(input)};
   if (input.size() % 2 == 0) options.start = absl::FromUnixSeconds(1'772'375'405);
   const absl::StatusOr<Conversation> conversation = ReadConversation(std::string(input), options);
   CheckText(conversation.status().message());
