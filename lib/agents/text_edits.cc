@@ -34,7 +34,9 @@ size_t EndingBefore(std::string_view text, size_t offset) {
 
 void AppendBlock(std::string_view lines, std::string& text) {
   const std::string_view ending = LineEndingOf(text);
-  absl::StrAppend(&text, text.empty() ? "" : ending, WithEnding(lines, ending));
+  // An LF would join the user's last CR, and be taken out with it.
+  if (!text.empty()) text += ending == "\n" && text.ends_with('\r') ? "\r" : ending;
+  text += WithEnding(lines, ending);
 }
 
 void EraseBlock(size_t begin, size_t end, std::string& text) {

@@ -136,7 +136,8 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   if (std::filesystem::is_directory(words[1])) {
     const std::string dictionary = EmptyFolder("dictionary") / "words";
     Prepare(words[1], dictionary);
-    words.push_back((new std::string("-dict=" + dictionary))->data());
+    static auto& option = *new std::string("-dict=" + dictionary);
+    words.push_back(option.data());
   }
   *argc = words.size();
   *argv = words.data();

@@ -202,6 +202,18 @@ absl::Status ApplyMerges(Editor& editor, const pb::Record::Merges& merges) {
   });
 }
 
+// Keys are made of ids, and are taken apart again by their length.
+bool HasSoundIds(const pb::Record& record) {
+  const auto is_sound = [](const auto& holder) { return IsId(holder.claim().id()); };
+  const auto is_sound_step = [&](const pb::Step& step) {
+    return step.claim_key().size() == 2 * kIdSize && std::ranges::all_of(step.puts(), is_sound);
+  };
+  return std::ranges::all_of(record.write().assertions(), is_sound) &&
+         (!record.has_document() || is_sound(record.document().whole())) &&
+         std::ranges::all_of(record.document().parts(), IsId, &pb::Claim::id) &&
+         std::ranges::all_of(record.imported().steps(), is_sound_step);
+}
+
 absl::Status Dispatch(Editor& editor, const pb::Record& record) {
   switch (record.change_case()) {
     case pb::Record::kWrite:
@@ -236,6 +248,7 @@ absl::Status Dispatch(Editor& editor, const pb::Record& record) {
 
 absl::Status ApplyRecord(std::string_view bytes, Micros time, storage::Transaction& transaction) {
   ASSIGN_OR_RETURN(const pb::Record record, storage::Parse<pb::Record>(bytes));
+  if (!HasSoundIds(record)) return absl::InvalidArgumentError("a record has a malformed id");
   Editor editor(&transaction, record.repository(), time);
   RETURN_IF_ERROR(Dispatch(editor, record));
   return editor.Finish();
