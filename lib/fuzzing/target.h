@@ -41,7 +41,8 @@ const std::map<std::string_view, Target>& Targets();
 // Removes the first line, and returns it without its ending.
 std::string_view TakeLine(std::string_view& input);
 
-// Texts by path, where each follows a line `-- path --`. No path leads out of a folder, or into .git.
+// Texts by path, where each follows a line `-- path --`. No path leads out of a folder, or into
+// .git.
 using Files = std::map<std::string, std::string>;
 Files FilesIn(std::string_view input);
 void WriteFiles(const Files& files, const std::filesystem::path& folder);

@@ -97,9 +97,9 @@ class MessageMutator {
       MutateField(*reflection.MutableMessage(&message, field));
     } else {
       const int size = reflection.FieldSize(message, field);
-      protobuf::Message* item = size == 0
-                                    ? reflection.AddMessage(&message, field)
-                                    : reflection.MutableRepeatedMessage(&message, field, Below(size));
+      protobuf::Message* item =
+          size == 0 ? reflection.AddMessage(&message, field)
+                    : reflection.MutableRepeatedMessage(&message, field, Below(size));
       if (Below(4) == 0) reflection.AddMessage(&message, field)->CopyFrom(*item);
       MutateField(*item);
     }
@@ -109,7 +109,8 @@ class MessageMutator {
   void SetValue(protobuf::Message& message, const Field* field) {
     std::string value = Below(4) == 0 ? std::string(Any(kNumbers)) : absl::StrCat(Below(10));
     if (field->cpp_type() == Field::CPPTYPE_STRING) {
-      std::string bytes = field->is_repeated() ? "" : message.GetReflection()->GetString(message, field);
+      std::string bytes =
+          field->is_repeated() ? "" : message.GetReflection()->GetString(message, field);
       const size_t size = bytes.size();
       bytes.resize(size + 16);
       bytes.resize(LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(bytes.data()), size, bytes.size()));

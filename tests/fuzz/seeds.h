@@ -1,7 +1,8 @@
 // The inputs that fuzzing starts from, and that once failed.
 //
-// A target's are in tests/fuzz/seeds/NAME.txt. Each follows a line that starts with "%%" and may say
-// what it shows, and lacks its last line ending. \xNN stands for a byte, and «TEXT×N» for N times TEXT.
+// A target's are in tests/fuzz/seeds/NAME.txt. Each follows a line that starts with "%%" and may
+// say what it shows, and lacks its last line ending. \xNN stands for a byte, and «TEXT×N» for N
+// times TEXT.
 #ifndef CODELORE_TESTS_FUZZ_SEEDS_H_
 #define CODELORE_TESTS_FUZZ_SEEDS_H_
 

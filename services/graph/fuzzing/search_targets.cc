@@ -25,7 +25,8 @@ void Search(std::string_view input) {
   const std::shared_ptr<const Snapshot> snapshot = MakeTestSnapshot({file});
 
   // Some letters of other scripts are forms of ASCII ones, which a search may ignore.
-  const bool ignores_case = input.size() % 2 == 0 && std::ranges::all_of(input, absl::ascii_isascii);
+  const bool ignores_case =
+      input.size() % 2 == 0 && std::ranges::all_of(input, absl::ascii_isascii);
   request.set_case_sensitive(!ignores_case);
   RE2::Options options(RE2::Quiet);
   options.set_case_sensitive(!ignores_case);

@@ -13,10 +13,10 @@ namespace codelore::ingest {
 namespace {
 
 constexpr std::pair<std::string_view, Grammar*> kGrammars[] = {
-    {".c", tree_sitter_c},           {".cc", tree_sitter_cpp},   {".h", tree_sitter_cpp},
-    {".cs", tree_sitter_c_sharp},    {".go", tree_sitter_go},    {".java", tree_sitter_java},
-    {".js", tree_sitter_javascript}, {".kt", tree_sitter_kotlin}, {".php", tree_sitter_php},
-    {".py", tree_sitter_python},     {".rb", tree_sitter_ruby},  {".rs", tree_sitter_rust},
+    {".c", tree_sitter_c},           {".cc", tree_sitter_cpp},       {".h", tree_sitter_cpp},
+    {".cs", tree_sitter_c_sharp},    {".go", tree_sitter_go},        {".java", tree_sitter_java},
+    {".js", tree_sitter_javascript}, {".kt", tree_sitter_kotlin},    {".php", tree_sitter_php},
+    {".py", tree_sitter_python},     {".rb", tree_sitter_ruby},      {".rs", tree_sitter_rust},
     {".tsx", tree_sitter_tsx},       {".ts", tree_sitter_typescript}};
 
 void Compare(const TSLanguage* grammar, std::string_view text) {

@@ -30,10 +30,10 @@ void CheckChunks(const std::vector<Chunk>& chunks) {
 
 void Read(std::string_view bytes, std::string name) {
   if (absl::StrContains(bytes, "%PDF-")) return;  // That would try Poppler.
-  const absl::StatusOr<Document> document = ReadDocument(
-      std::string(bytes), {.name = std::move(name),
-                           .max_tokens = ChunkTokensFor(bytes),
-                           .date_order = static_cast<DateOrder>(bytes.size() % 3)});
+  const absl::StatusOr<Document> document =
+      ReadDocument(std::string(bytes), {.name = std::move(name),
+                                        .max_tokens = ChunkTokensFor(bytes),
+                                        .date_order = static_cast<DateOrder>(bytes.size() % 3)});
   CheckText(document.status().message());
   if (!Accepted(document)) return;
   CHECK(!document->chunks.empty());

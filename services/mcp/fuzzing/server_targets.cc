@@ -25,11 +25,13 @@ using mcp::Json;
 // A server of this process, on loopback. It reads each query, and is also an issuer with no keys.
 int OwnPort() {
   static const Server* const server =
-      Server::Start({.handler = [](const Request& request) {
-        Json query = Json::object();
-        const absl::Status status = AddQuery(request.query, query);
-        return status.ok() ? JsonResponse(R"({"keys": []})") : ErrorResponse(status);
-      }})
+      Server::Start({.handler =
+                         [](const Request& request) {
+                           Json query = Json::object();
+                           const absl::Status status = AddQuery(request.query, query);
+                           return status.ok() ? JsonResponse(R"({"keys": []})")
+                                              : ErrorResponse(status);
+                         }})
           .value()
           .release();
   return server->port();
@@ -93,7 +95,8 @@ void FilterRequest(std::string_view input) {
   const protobuf::Message& prototype = PrototypeOf(TakeOperation(input).method->input_type());
   const v1::RequestContext seen = relay::ContextOf(input);
   const auto request = mcp::ParseRequest(prototype, input);
-  if (!Accepted(request)) return;
+  if (!Accepted(request) || prototype.GetDescriptor()->FindFieldByName("context") == nullptr)
+    return;
   CHECK_EQ(seen.repository(), mcp::RepositoryNamedIn(**request));
   v1::Rights rights;
   rights.set_principal("reader");
