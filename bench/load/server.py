@@ -12,6 +12,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 SERVICES = ["knowledge", "graph", "ingest", "mcp"]
+# The agents are one thread. Among the server's many it would wait for a core, which callers on other
+# machines do not, and that wait would count as the server's. Indexing can still be 10 nicer.
+AFTER_THE_AGENTS = ["nice", "-n", "9"]
 
 
 def free_ports(count: int) -> list[int]:
@@ -68,7 +71,7 @@ class Server:
             "CODELORE_STATUS_ADDRESS": str(self.status_ports[service]),
         }
         with (self.scratch / f"{service}.log").open("ab") as log:
-            command = [*wrapper, self.binary, "serve", "--service", service]
+            command = [*AFTER_THE_AGENTS, *wrapper, self.binary, "serve", "--service", service]
             env = self.home | self.settings | own
             self.processes[service] = subprocess.Popen(command, env=env, stderr=log)
 
