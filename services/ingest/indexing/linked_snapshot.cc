@@ -1,12 +1,15 @@
 #include "services/ingest/indexing/linked_snapshot.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "absl/synchronization/mutex.h"
 #include "lib/rpc/limits.h"
 #include "lib/status/macros.h"
+#include "services/ingest/extract/extract.h"
 #include "services/ingest/languages/registry.h"
+#include "services/ingest/link/facts_budget.h"
 
 namespace codelore::ingest {
 namespace {
@@ -61,6 +64,68 @@ class LayerWriter {
   size_t batch_bytes_ ABSL_GUARDED_BY(batch_mutex_) = 0;
   absl::Mutex send_mutex_;
   const SnapshotStore::Send send_;
+};
+
+// For an update whose facts exceed the budget, and so come from the store. The linker asks for
+// neighbours at about the same time, so they are fetched in one call.
+class ReadAhead final : public FactsSource {
+ public:
+  ReadAhead(const std::vector<FileChange>& changes, FileLoader& loader, const SnapshotStore& store)
+      : changes_(changes), loader_(loader), store_(store) {}
+
+  absl::StatusOr<std::shared_ptr<const FileFacts>> Load(const SourceFile& file) override {
+    // The loader holds at most a budget's worth, and gives those first.
+    if (given_bytes_ > FactsBudget()) {
+      if (auto facts = DecodeFacts(Fetch(file)); facts.ok()) return facts;
+    }
+    ASSIGN_OR_RETURN(auto facts, loader_.Load(file));
+    given_bytes_ += MemoryOf(*facts);
+    return facts;
+  }
+
+ private:
+  static constexpr size_t kNeighbours = 16;
+  static constexpr size_t kMostBytesAhead = 8 << 20;
+
+  // Empty if the facts cannot be had this way.
+  std::string Fetch(const SourceFile& file) {
+    const std::string key = FactsKey(file.blob_id, *file.language);
+    {
+      const absl::MutexLock lock(mutex_);
+      if (const auto found = ahead_.find(key); found != ahead_.end()) return found->second;
+    }
+    const size_t place =
+        std::ranges::lower_bound(changes_, file.path, {}, &FileChange::path) - changes_.begin();
+    if (place == changes_.size() || changes_[place].path != file.path) return "";
+    const size_t first = place - place % kNeighbours;
+    std::vector<std::string> keys;
+    for (size_t i = first; i < std::min(first + kNeighbours, changes_.size()); ++i) {
+      const auto& entry = changes_[i].entry;
+      if (entry && entry->language)
+        keys.push_back(FactsKey(BytesOf(entry->blob), *entry->language));
+    }
+    auto fetched = store_.GetObjects(v1::OBJECT_KIND_FACTS, keys);
+    if (!fetched.ok()) return "";
+    const absl::MutexLock lock(mutex_);
+    if (bytes_ahead_ > kMostBytesAhead) {
+      ahead_.clear();
+      bytes_ahead_ = 0;
+    }
+    for (auto& [neighbour, bytes] : *fetched) {
+      bytes_ahead_ += bytes.size();
+      ahead_[neighbour] = std::move(bytes);
+    }
+    return ahead_[key];
+  }
+
+  // Sorted by path.
+  const std::vector<FileChange>& changes_;
+  FileLoader& loader_;
+  const SnapshotStore& store_;
+  std::atomic<size_t> given_bytes_ = 0;
+  absl::Mutex mutex_;
+  SnapshotStore::Objects ahead_ ABSL_GUARDED_BY(mutex_);
+  size_t bytes_ahead_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 // A skipped file keeps its blob and language, so that its manifest entry can be restored.
@@ -129,7 +194,8 @@ absl::StatusOr<size_t> LinkedSnapshot::Advance(const std::vector<FileChange>& ch
       ++progress.files_done;
       return layer.Add(graph);
     };
-    ASSIGN_OR_RETURN(linked, program_.Update(std::move(changed), removed, loader, emit));
+    ReadAhead facts(changes, loader, store);
+    ASSIGN_OR_RETURN(linked, program_.Update(std::move(changed), removed, facts, emit));
     progress.phase = Phase::kStoring;
     return layer.Finish();
   }));

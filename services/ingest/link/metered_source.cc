@@ -44,6 +44,7 @@ absl::Status MeteredSource::ForEach(size_t count, absl::FunctionRef<absl::Status
 
 void MeteredSource::UnloadAll() {
   files_.UnloadAll();
+  has_unloaded_ = true;
   loaded_bytes_ = 0;
 }
 

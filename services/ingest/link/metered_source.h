@@ -29,6 +29,7 @@ class MeteredSource final : public FactsSource {
                        absl::FunctionRef<void()> unloaded);
 
   void UnloadAll();
+  bool has_unloaded() const { return has_unloaded_; }
   // Ends the update. Tables at rest leave half of the budget to those at work.
   void Settle();
 
@@ -36,6 +37,7 @@ class MeteredSource final : public FactsSource {
   FactsSource& source_;
   FileTable& files_;
   std::atomic<size_t> loaded_bytes_ = 0;
+  bool has_unloaded_ = false;
 };
 
 }  // namespace codelore::ingest

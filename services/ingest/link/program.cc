@@ -172,9 +172,10 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
   }
   const size_t changed_count = work.size();
   // Little imports a test, so once it is linked its facts can make room for the graph. One that is
-  // needed after all is loaded again.
+  // needed after all is loaded again. Where the facts did not fit anyway, the order of paths needs
+  // fewer loads.
   const bool is_bulk = changed_count > kFilesPerWave;
-  const size_t tests = is_bulk ? MoveTestsToFront(work) : 0;
+  const size_t tests = is_bulk && !metered.has_unloaded() ? MoveTestsToFront(work) : 0;
   // A changed file has looked up nothing yet, so none is listed twice.
   for (const uint64_t id : files_->MayHaveLookedUp(dirty)) {
     const Entry& entry = *files_->Find(id);
