@@ -1,5 +1,6 @@
 // The ReaderIndex of file_table.h.
-#include <numeric>
+#include <algorithm>
+#include <span>
 #include <utility>
 
 #include "lib/memory/derived.h"
@@ -12,45 +13,72 @@ namespace {
 constexpr int kMissesBeforeFreezing = 2;
 // The table is made again once one file in so many has changed.
 constexpr size_t kFilesPerChange = 16;
-constexpr size_t kLookupsPerBucket = 8;
+constexpr size_t kFilesPerGroup = 32;
+// Fewer than one key in a hundred then passes a filter by chance.
+constexpr size_t kLookupsPerWord = 5;
+
+// A Bloom filter in which the four bits of a key lie in one word.
+class KeyFilter {
+ public:
+  explicit KeyFilter(size_t key_count) : words_(key_count / kLookupsPerWord + 1) {}
+
+  void Add(uint32_t key) { words_[WordOf(key)] |= BitsOf(key); }
+  bool MayHave(uint32_t key) const { return (~words_[WordOf(key)] & BitsOf(key)) == 0; }
+
+ private:
+  // Keys are hashes. Their high bits choose the word, and their low bits the bits.
+  size_t WordOf(uint32_t key) const { return key * uint64_t{words_.size()} >> 32; }
+
+  static uint64_t BitsOf(uint32_t key) {
+    uint64_t bits = 0;
+    for (int i = 0; i < 4; ++i, key >>= 5) bits |= uint64_t{1} << key % 64;
+    return bits;
+  }
+
+  std::vector<uint64_t> words_;
+};
 
 }  // namespace
 
-// Each bucket lists the files that looked up a key in its range.
+// Files are taken in groups, and each group has one filter of all their look-ups.
 class ReaderIndex::Frozen : public memory::Derived {
  public:
   // False if the memory budget has no room.
   bool Fill(const FileTable& files) {
-    size_t lookups = 0;
-    for (const auto& [id, entry] : files.entries()) lookups += entry.state->lookups.size();
-    bucket_count_ = lookups / kLookupsPerBucket + 1;
-    if (!Reserve((lookups + bucket_count_) * sizeof(uint32_t))) return false;
-    starts_.resize(bucket_count_ + 1);
+    std::vector<const FileTable::Entry*> readers;
     for (const auto& [id, entry] : files.entries()) {
-      for (const uint32_t key : entry.state->lookups) ++starts_[BucketOf(key)];
+      if (!entry.state->lookups.empty()) readers.push_back(&entry);
     }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    readers_.resize(lookups);
-    for (const auto& [id, entry] : files.entries()) {
-      for (const uint32_t key : entry.state->lookups)
-        readers_[--starts_[BucketOf(key)]] = ids_.size();
-      if (!entry.state->lookups.empty()) ids_.push_back(id);
+    for (std::span rest(readers); !rest.empty();) {
+      const std::span members = rest.first(std::min(rest.size(), kFilesPerGroup));
+      rest = rest.subspan(members.size());
+      size_t lookups = 0;
+      for (const FileTable::Entry* entry : members) lookups += entry->state->lookups.size();
+      if (!Reserve((lookups / kLookupsPerWord + members.size()) * sizeof(uint64_t))) return false;
+      Group& group = groups_.emplace_back(KeyFilter(lookups));
+      for (const FileTable::Entry* entry : members) {
+        group.ids.push_back(entry->file->id());
+        for (const uint32_t key : entry->state->lookups) group.filter.Add(key);
+      }
     }
     return true;
   }
 
-  void AddReaders(uint32_t key, absl::flat_hash_set<uint64_t>& ids) const {
-    const size_t bucket = BucketOf(key);
-    for (uint32_t i = starts_[bucket]; i < starts_[bucket + 1]; ++i) ids.insert(ids_[readers_[i]]);
+  void AddReaders(const absl::flat_hash_set<uint32_t>& keys, absl::flat_hash_set<uint64_t>& ids) const {
+    for (const Group& group : groups_) {
+      if (std::ranges::any_of(keys, [&](uint32_t key) { return group.filter.MayHave(key); })) {
+        ids.insert(group.ids.begin(), group.ids.end());
+      }
+    }
   }
 
  private:
-  size_t BucketOf(uint32_t key) const { return key * bucket_count_ >> 32; }
+  struct Group {
+    KeyFilter filter;
+    std::vector<uint64_t> ids;
+  };
 
-  uint64_t bucket_count_ = 0;
-  std::vector<uint32_t> starts_;
-  std::vector<uint32_t> readers_;  // Indexes into `ids_`.
-  std::vector<uint64_t> ids_;
+  std::vector<Group> groups_;
 };
 
 std::vector<uint64_t> ReaderIndex::Candidates(const FileTable& files,
@@ -68,7 +96,7 @@ std::vector<uint64_t> ReaderIndex::Candidates(const FileTable& files,
     return ids;
   }
   absl::flat_hash_set<uint64_t> readers = changed_;
-  for (const uint32_t key : keys) frozen_->AddReaders(key, readers);
+  frozen_->AddReaders(keys, readers);
   for (const uint64_t id : readers) {
     if (files.Find(id) != nullptr) ids.push_back(id);
   }
