@@ -1,10 +1,12 @@
 #include "services/graph/search/bm25.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
+#include "absl/container/fixed_array.h"
+#include "absl/container/inlined_vector.h"
 #include "services/graph/search/evidence.h"
+#include "services/graph/search/sparse.h"
 
 namespace codelore::graph {
 namespace {
@@ -192,35 +194,39 @@ void LayerScorer::FindCeilings(const Layer& layer) {
         ++groups;
       }
     }
-    std::array<uint16_t, kFilesAtOnce> matching;
-    size_t count = 0;
-    for (uint32_t i = 0; i < kFilesAtOnce; ++i) {
-      matching[count] = i;
-      count += sums[i].symbols > 0 ? 1 : 0;
-    }
-    for (const uint32_t i : std::span(matching).first(count)) {
+    const auto matches = [&](uint32_t i) { return sums[i].symbols > 0; };
+    ForEachWhere(kFilesAtOnce, matches, [&](uint32_t i) {
       const MostSums sum = std::exchange(sums[i], {});
-      if (!layer.Shows(first + i)) continue;
+      if (!layer.Shows(first + i)) return;
       const float share = std::min(finisher.Share(sum.symbol.covered), 1.0F);
       ceilings_.push_back({first + i, sum.file_score * Blend(share, weights_.text_coverage_share),
                            (sum.symbol.score + weights_.whole_name * sum.symbol.SpeltOut(1)) *
                                Blend(share, weights_.coverage_share),
                            sum.symbols});
-    }
+    });
   }
 }
 
 WordScores LayerScorer::Score(uint32_t file) const {
   const uint32_t own_node = index_.first_symbol(file);
   WordScores scores = {.symbols = std::vector<float>(index_.first_symbol(file + 1) - own_node)};
-  std::vector<Sums> sums(scores.symbols.size());
+  // Asked for together, what is not in the cache arrives together.
+  __builtin_prefetch(&index_.traits(own_node));
+  absl::InlinedVector<std::span<const TermFiles::Posting>, 32> of_forms;
+  for (const Concept& sought : concepts_) {
+    for (const Concept::Form& form : sought.forms) {
+      __builtin_prefetch(of_forms.emplace_back(form.files[layer_]->PostingsIn(file)).data());
+    }
+  }
+  absl::FixedArray<Sums, 256> sums(scores.symbols.size());
   FileSums file_sums;
   std::vector<SymbolEvidence> all;
   std::vector<SymbolEvidence> merged;
+  auto next_form = of_forms.begin();
   for (const Concept& sought : concepts_) {
     all.clear();
     for (const Concept::Form& form : sought.forms) {
-      const std::span<const TermFiles::Posting> postings = form.files[layer_]->PostingsIn(file);
+      const std::span<const TermFiles::Posting> postings = *next_form++;
       if (postings.empty()) continue;
       MergeForm(all, postings, form.weight, merged);
       all.swap(merged);
@@ -238,11 +244,11 @@ WordScores LayerScorer::Score(uint32_t file) const {
   if (file_sums.score == 0) return scores;
   const Finisher finisher = {weights_, total_weight_};
   scores.file = finisher.OfFile(file_sums, index_.traits(own_node).name_words);
-  for (uint32_t i = 0; i < sums.size(); ++i) {
-    if (sums[i].score == 0) continue;
+  const auto matches = [&](uint32_t i) { return sums[i].score != 0; };
+  ForEachWhere(sums.size(), matches, [&](uint32_t i) {
     scores.symbols[i] =
         finisher.OfSymbol(sums[i], index_.traits(own_node + i).name_words, file_sums);
-  }
+  });
   return scores;
 }
 

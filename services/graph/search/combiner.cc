@@ -4,6 +4,8 @@
 #include <bit>
 #include <limits>
 
+#include "services/graph/search/sparse.h"
+
 namespace codelore::graph {
 namespace {
 
@@ -79,9 +81,9 @@ float Combiner::SizeFactor(float doubled_words) const {
 float Combiner::Combine(const TermIndex& index, uint32_t file, WordScores& scores) const {
   const uint32_t own_node = index.first_symbol(file);
   std::array<float, 1 + kSupporters> best{};
-  for (uint32_t i = 0; i < scores.symbols.size(); ++i) {
+  const auto matches = [&](uint32_t i) { return scores.symbols[i] != 0; };
+  ForEachWhere(scores.symbols.size(), matches, [&](uint32_t i) {
     float& own = scores.symbols[i];
-    if (own == 0) continue;
     const SymbolTraits& traits = index.traits(own_node + i);
     own *= kinds_[traits.kind] * SubstanceFactor(traits.length, least_substance_);
     float moving = own;
@@ -90,7 +92,7 @@ float Combiner::Combine(const TermIndex& index, uint32_t file, WordScores& score
       place = std::max(moving, place);
       moving = lesser;
     }
-  }
+  });
   // A file adds nothing to a better match inside it.
   if (!is_name_ && scores.symbols[0] < best[0]) scores.symbols[0] = 0;
   const float shared =
@@ -98,12 +100,11 @@ float Combiner::Combine(const TermIndex& index, uint32_t file, WordScores& score
       support_ * (best[1] + best[2] + best[3]);
   const float size = SizeFactor(Doublings(index.file_length(file)));
   float highest = 0;
-  for (uint32_t i = 0; i < scores.symbols.size(); ++i) {
+  ForEachWhere(scores.symbols.size(), matches, [&](uint32_t i) {
     float& score = scores.symbols[i];
-    if (score == 0) continue;
     score = (score + shared) * size * roles_[static_cast<uint8_t>(index.traits(own_node + i).role)];
     highest = std::max(highest, score);
-  }
+  });
   return highest;
 }
 

@@ -64,7 +64,8 @@ class ReaderIndex::Frozen : public memory::Derived {
     return true;
   }
 
-  void AddReaders(const absl::flat_hash_set<uint32_t>& keys, absl::flat_hash_set<uint64_t>& ids) const {
+  void AddReaders(const absl::flat_hash_set<uint32_t>& keys,
+                  absl::flat_hash_set<uint64_t>& ids) const {
     for (const Group& group : groups_) {
       if (std::ranges::any_of(keys, [&](uint32_t key) { return group.filter.MayHave(key); })) {
         ids.insert(group.ids.begin(), group.ids.end());
