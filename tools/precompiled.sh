@@ -36,7 +36,8 @@ include_headers_of() {
 # Abseil, gRPC and Protocol Buffers change their layouts and poison memory when they see a sanitizer,
 # which their prebuilt libraries would not follow. So their headers are precompiled without one.
 instrument_sources() {
-  local folder generated='^(bazel-out|external)/'
+  # Bazel tries each pattern on a file's label too, which does not tell how it was made.
+  local folder generated='^(//|bazel-out/|external/)'
   local macros=(-D_GLIBCXX_ASSERTIONS -DGRPC_ASAN_SUPPRESSED)
   folder=$CODELORE_LIBRARIES_PREFIX/precompiled/asan-$(hash_of "$root"/bazel/precompiled/*)
   run_once "$folder" .compiled precompile_headers "$folder" "${macros[@]}" || exit
