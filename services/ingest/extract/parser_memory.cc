@@ -47,6 +47,7 @@ ParserMemory::ParserMemory() {
 ParserMemory::~ParserMemory() { current = nullptr; }
 
 void* ParserMemory::Allocate(size_t size) {
+  current->requested_bytes_ += size;
   const size_t size_class = ClassOf(size);
   void*& freed = current->freed_[size_class];
   void* memory = freed;

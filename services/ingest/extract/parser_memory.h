@@ -19,6 +19,9 @@ class ParserMemory {
   ParserMemory& operator=(const ParserMemory&) = delete;
   ~ParserMemory();
 
+  // All that was asked for, whether or not it has been freed since.
+  size_t requested_bytes() const { return requested_bytes_; }
+
  private:
   static void* Allocate(size_t size);
   static void* Reallocate(void* memory, size_t size);
@@ -28,6 +31,7 @@ class ParserMemory {
   std::vector<std::unique_ptr<std::byte[]>> blocks_;
   std::byte* next_ = nullptr;
   size_t left_ = 0;
+  size_t requested_bytes_ = 0;
   // For each size class, a list of freed pieces, linked through their first word.
   std::array<void*, 128> freed_ = {};
 };

@@ -15,8 +15,25 @@ namespace {
 constexpr uint64_t kProgressReportsAlwaysAllowed = 20'000;
 constexpr uint64_t kBytesPerProgressReport = 10;
 
-// Null if the parser ran out of steps.
-TSTree* ParseWithinLimit(TSParser* parser, std::string_view text) {
+// One step of recovery copies all that the error has covered so far, so steps alone do not bound
+// the time. The copies show as requests for memory.
+constexpr size_t kRequestedBytesAlwaysAllowed = 256 << 20;
+constexpr size_t kRequestedBytesPerByte = 1000;
+
+struct Allowance {
+  int64_t reports_left;
+  size_t most_requested_bytes;
+  const ParserMemory& memory;
+};
+
+bool IsSpent(TSParseState* state) {
+  Allowance& allowance = *static_cast<Allowance*>(state->payload);
+  return --allowance.reports_left < 0 ||
+         allowance.memory.requested_bytes() > allowance.most_requested_bytes;
+}
+
+// Null if the parser has spent its allowance.
+TSTree* ParseWithinLimit(TSParser* parser, std::string_view text, const ParserMemory& memory) {
   const TSInput input = {
       .payload = &text,
       .read =
@@ -27,11 +44,10 @@ TSTree* ParseWithinLimit(TSParser* parser, std::string_view text) {
             return rest.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): sized above.
           },
       .encoding = TSInputEncodingUTF8};
-  int64_t reports_left = kProgressReportsAlwaysAllowed + text.size() / kBytesPerProgressReport;
-  const TSParseOptions options = {.payload = &reports_left,
-                                  .progress_callback = [](TSParseState* state) {
-                                    return --*static_cast<int64_t*>(state->payload) < 0;
-                                  }};
+  Allowance allowance = {
+      static_cast<int64_t>(kProgressReportsAlwaysAllowed + text.size() / kBytesPerProgressReport),
+      kRequestedBytesAlwaysAllowed + text.size() * kRequestedBytesPerByte, memory};
+  const TSParseOptions options = {.payload = &allowance, .progress_callback = IsSpent};
   return ts_parser_parse_with_options(parser, nullptr, input, options);
 }
 
@@ -46,7 +62,7 @@ absl::StatusOr<SyntaxRows> RowsFromTreeSitter(const TSLanguage* grammar, std::st
   if (!ts_parser_set_language(parser, grammar)) {
     return absl::InternalError("the grammar does not fit this version of tree-sitter");
   }
-  TSTree* parsed = ParseWithinLimit(parser, text);
+  TSTree* parsed = ParseWithinLimit(parser, text, memory);
   if (parsed == nullptr) return absl::ResourceExhaustedError("too hard to parse");
   const TSNode root = ts_tree_root_node(parsed);
   TSTreeCursor cursor = ts_tree_cursor_new(root);
