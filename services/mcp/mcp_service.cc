@@ -25,6 +25,12 @@ namespace {
 // For this long ingest may still name a snapshot that the graph service has lost.
 constexpr absl::Duration kAgeOfIngestsCaches = absl::Seconds(1);
 
+// A rebuild that another call caused may fall between a question's two steps.
+bool LostItsSnapshot(const ToolResult& result) {
+  return result.code == absl::StatusCode::kNotFound &&
+         absl::StrContains(result.text, "is not stored");
+}
+
 void Count(const Tool& tool, const ToolResult& result, size_t tokens, absl::Duration time) {
   const std::string name(tool.name);
   metrics::Counter("codelore_tool_calls_total", "Tool calls, by their status.",
@@ -77,6 +83,10 @@ class McpService final : public v1::McpService::Service {
       result = run();
       result.text = absl::StrCat("note: ", kIndexRebuilt, "; marks and past states may be lost, ",
                                  "and the server's log says which\n", result.text);
+    }
+    if (LostItsSnapshot(result)) {
+      if (backends_.is_shared()) absl::SleepFor(kAgeOfIngestsCaches);
+      result = run();
     }
     v1::CallToolResponse response;
     if (result.question.has_value()) {
