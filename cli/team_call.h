@@ -2,6 +2,7 @@
 #ifndef CODELORE_CLI_TEAM_CALL_H_
 #define CODELORE_CLI_TEAM_CALL_H_
 
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -14,7 +15,15 @@
 
 namespace codelore::cli {
 
-// FAILED_PRECONDITION if the client reaches no team server. That message starts with `why_needed`.
+// FAILED_PRECONDITION, with a message that starts with `why_needed`.
+absl::Status NoTeamServer(std::string_view why_needed);
+
+// For the server that is named, or else the one on the data folder, which has a few seconds to
+// start. It starts no background process, as that would keep a server out of the folder.
+absl::StatusOr<std::unique_ptr<Client>> TeamClient(const Invocation& invocation,
+                                                   std::string_view why_needed);
+
+// NoTeamServer if the client reaches none.
 template <typename Stub, typename Request, typename Response>
 absl::StatusOr<Response> CallTeamServer(Client& client,
                                         grpc::Status (Stub::*method)(grpc::ClientContext*,
@@ -26,10 +35,7 @@ absl::StatusOr<Response> CallTeamServer(Client& client,
     ASSIGN_OR_RETURN(response, rpc::Call(rpc::CallScope(), stub, method, request));
     return absl::OkStatus();
   });
-  if (absl::IsUnimplemented(status)) {
-    return absl::FailedPreconditionError(
-        absl::StrCat(why_needed, ": give --server URL, or run this with its data folder"));
-  }
+  if (absl::IsUnimplemented(status)) return NoTeamServer(why_needed);
   RETURN_IF_ERROR(status);
   return *std::move(response);
 }

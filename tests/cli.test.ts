@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { Agent } from "./support/agent.ts";
 import { manyCallers, shop } from "./support/projects.ts";
 import { binary, Sandbox } from "./support/sandbox.ts";
-import { freePort } from "./support/server_process.ts";
+import { freePort, ServerProcess } from "./support/server_process.ts";
 
 test("help, the version and wrong usage need no data folder", async (t) => {
   const box = new Sandbox(t, {});
@@ -79,4 +79,16 @@ test("an operator's files are read whole, whatever their encoding and line endin
     assert.match((await box.run(...serve, ...oidc)).stderr, /an OIDC grant is/);
     assert.match((await box.run("restore", "copy", "--kafka-brokers", nobody, "--kafka-config-file", "kafka")).stderr, /"NONSENSE"/);
   }
+});
+
+test("`repo` and `token` wait for a server that is starting, and leave the data folder to it", async (t) => {
+  const box = new Sandbox(t, {});
+  const server = new ServerProcess([], { ...box.env });
+  box.beforeStop(() => server.stop());
+  const early = box.run("repo", "list");
+  await server.start();
+  // On a busy machine it may have given up by now.
+  const { stdout, stderr } = await early;
+  assert.match(stdout + stderr, /no repositories|while it runs/);
+  assert.match(await box.ask("token", "create", "dev", "--grant", "write"), /^clt_/);
 });

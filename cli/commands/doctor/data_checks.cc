@@ -165,11 +165,13 @@ bool CheckDataFolder(const fs::path& folder, Findings& findings) {
 
 pid_t CheckHost(const fs::path& folder, Findings& findings) {
   Descriptor file(open((folder / kLockName).c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC));
-  if (!file.valid() || flock(file.get(), LOCK_SH | LOCK_NB) == 0) {
+  const bool has_lock_file = file.valid();
+  const FolderLock lock(folder, std::move(file));
+  const absl::StatusOr<Peer> peer = ConnectToHost(lock);
+  if (!has_lock_file || (!peer.ok() && flock(lock.descriptor(), LOCK_SH | LOCK_NB) == 0)) {
     findings.Add("process", Level::kOk, "none is running; the next command starts one");
     return 0;
   }
-  const absl::StatusOr<Peer> peer = ConnectToHost(FolderLock(folder, std::move(file)));
   if (!peer.ok()) {
     findings.Add("process", Level::kWarning,
                  absl::StrCat("a process holds the data folder, but ", peer.status().message()),

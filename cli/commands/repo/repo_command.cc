@@ -26,6 +26,7 @@ using Kind = Option::Kind;
 using Stub = v1::RepositoryService::Stub;
 using Words = std::vector<std::string>;
 
+constexpr std::string_view kWhyNeeded = "`repo` manages a team server";
 constexpr absl::Duration kFirstPause = absl::Milliseconds(20);
 constexpr absl::Duration kLongestPause = absl::Milliseconds(500);
 
@@ -35,7 +36,7 @@ absl::StatusOr<Response> Ask(Client& client,
                                                           Response*),
                              Request request, std::string_view repository = "") {
   *request.mutable_context() = rpc::OwnerContext(repository);
-  return CallTeamServer(client, method, request, "`repo` manages a team server");
+  return CallTeamServer(client, method, request, kWhyNeeded);
 }
 
 Words ValuesOf(const Invocation& invocation, const std::string& option) {
@@ -166,7 +167,7 @@ auto Running(Action action) {
     }
     Words targets = ValuesOf(invocation, "repositories");
     if (targets.empty()) targets = ValuesOf(invocation, "repo");
-    ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
+    ASSIGN_OR_RETURN(const auto client, TeamClient(invocation, kWhyNeeded));
     return action(*client, invocation, targets);
   };
 }

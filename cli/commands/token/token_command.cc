@@ -28,6 +28,7 @@ namespace {
 using Kind = Option::Kind;
 using Stub = v1::AccessService::Stub;
 
+constexpr std::string_view kWhyNeeded = "tokens belong to a team server";
 constexpr uint32_t kDefaultEntries = 50;
 constexpr uint32_t kEntriesPerCall = 10'000;
 
@@ -36,7 +37,7 @@ absl::StatusOr<Response> Ask(Client& client,
                              grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                           Response*),
                              const Request& request) {
-  return CallTeamServer(client, method, request, "tokens belong to a team server");
+  return CallTeamServer(client, method, request, kWhyNeeded);
 }
 
 absl::StatusOr<uint64_t> ParseLifetime(std::string_view text) {
@@ -136,7 +137,7 @@ auto Running(absl::Status (*action)(Client&, const Invocation&)) {
     if (invocation.Has("repo") && action != ShowAudit) {
       return absl::InvalidArgumentError("--repo is for token audit; --grant names repositories");
     }
-    ASSIGN_OR_RETURN(const auto client, Client::Create(invocation));
+    ASSIGN_OR_RETURN(const auto client, TeamClient(invocation, kWhyNeeded));
     return action(*client, invocation);
   };
 }
