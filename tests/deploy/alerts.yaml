@@ -22,6 +22,8 @@ tests:
       - {series: 'codelore_gateway_calls_total{job="codelore", code="OK"}', values: 0+80x70}
       - {series: 'codelore_gateway_calls_total{job="codelore", code="UNAVAILABLE"}', values: 0+10x70}
       - {series: 'codelore_gateway_calls_total{job="codelore", code="RESOURCE_EXHAUSTED"}', values: 0+10x70}
+      - {series: 'codelore_http_requests_total{job="codelore", server="front", code="200"}', values: 0+80x70}
+      - {series: 'codelore_http_requests_total{job="codelore", server="front", code="503"}', values: 0+10x70}
       - {series: 'codelore_tool_seconds_bucket{job="codelore", le="3"}', values: 0x70}
       - {series: 'codelore_tool_seconds_bucket{job="codelore", le="+Inf"}', values: 0+10x70}
       - {series: 'codelore_index_lag_seconds{job="codelore"}', values: 0+60x70}
@@ -36,7 +38,7 @@ tests:
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 70m
-        exp_samples: [{value: 14}]
+        exp_samples: [{value: 15}]
 
   - name: a backup stays overdue after the process that made it has restarted
     interval: 1h

@@ -32,6 +32,15 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of calls fail."
           description: Follow a failed call's request_id through the logs.
+      - alert: CodeloreOverloaded
+        expr: |
+          sum by (job) (rate(codelore_http_requests_total{job="codelore", server="front", code="503"}[5m]))
+            / sum by (job) (rate(codelore_http_requests_total{job="codelore", server="front"}[5m])) > 0.05
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of HTTP requests get 503."
+          description: If every service is up, add front doors or cores, or raise --max-calls.
       - alert: CodeloreCallsRefused
         expr: |
           sum by (job) (rate(codelore_gateway_calls_total{job="codelore", code="RESOURCE_EXHAUSTED"}[5m]))
