@@ -9,7 +9,7 @@
 
 #include "absl/synchronization/mutex.h"
 // Every grammar ships this description of the generated tables.
-#include "node_modules/tree-sitter-c/src/tree_sitter/parser.h"
+#include "external/grammars/node_modules/tree-sitter-c/src/tree_sitter/parser.h"
 
 namespace codelore::ingest {
 
