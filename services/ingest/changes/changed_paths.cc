@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/sources/file_policy.h"
 
 namespace codelore::ingest {

@@ -10,12 +10,12 @@
 #include "absl/strings/str_replace.h"
 #include "lib/encoding/file_name.h"
 #include "lib/encoding/utf8.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/dependencies/package_record.h"
 #include "services/ingest/extract/extract.h"
 #include "services/ingest/extract/facts.h"
 #include "services/ingest/languages/registry.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/strings/match.h"
+#include "lib/files/paths.h"
 #include "services/ingest/extract/language.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 

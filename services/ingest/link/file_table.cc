@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "services/ingest/link/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::ingest {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "lib/files/paths.h"
 #include "services/ingest/link/dependencies.h"
 #include "services/ingest/link/file_table.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/prelude.h"
 
 namespace codelore::ingest {

@@ -1,8 +1,8 @@
 #include "absl/strings/str_split.h"
+#include "lib/files/paths.h"
 #include "proto/v1/code.pb.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/link/file_graph.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/semantics.h"
 
 namespace codelore::ingest {

@@ -4,10 +4,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/paths.h"
 #include "lib/settings/config_file.h"
 #include "lib/settings/settings.h"
 #include "lib/status/macros.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/sources/commit_reader.h"
 #include "services/ingest/sources/file_policy.h"
 

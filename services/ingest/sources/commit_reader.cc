@@ -7,9 +7,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/paths.h"
 #include "lib/settings/config_file.h"
 #include "lib/status/macros.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 namespace {

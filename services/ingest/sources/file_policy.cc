@@ -8,10 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "lib/secrets/secrets.h"
 #include "proto/v1/common.pb.h"
 #include "services/ingest/languages/registry.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "services/ingest/link/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::ingest {
 namespace {

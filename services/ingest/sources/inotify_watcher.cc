@@ -15,7 +15,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
-#include "services/ingest/link/paths.h"
+#include "lib/files/paths.h"
 #include "services/ingest/sources/watcher.h"
 
 namespace codelore::ingest {

@@ -11,8 +11,8 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/paths.h"
 #include "lib/settings/settings.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/sources/disk.h"
 #include "services/ingest/sources/tree_walker.h"
 

@@ -13,8 +13,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 namespace {

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "lib/encoding/file_name.h"
+#include "lib/files/paths.h"
 #include "lib/hash/hash.h"
 #include "lib/parallel/parallel_for.h"
 #include "lib/status/macros.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 namespace {

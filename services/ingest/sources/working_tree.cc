@@ -4,9 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/paths.h"
 #include "lib/settings/settings.h"
 #include "lib/status/macros.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest {
 

@@ -1,6 +1,7 @@
 // C and C++: what linking needs to know of them, and their registration. They share one Semantics,
 // since they include and call each other.
 #include "absl/algorithm/container.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/cpp/conversions.h"
@@ -8,7 +9,6 @@
 #include "services/ingest/languages/cpp/includes.h"
 #include "services/ingest/languages/cpp/operations.h"
 #include "services/ingest/languages/cpp/visibility.h"
-#include "services/ingest/link/paths.h"
 
 extern "C" const TSLanguage* tree_sitter_c();
 extern "C" const TSLanguage* tree_sitter_cpp();

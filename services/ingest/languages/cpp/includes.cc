@@ -10,9 +10,9 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/cpp/platforms.h"
 #include "services/ingest/languages/cpp/vocabulary.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::cpp {
 namespace {

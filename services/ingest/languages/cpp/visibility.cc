@@ -4,10 +4,10 @@
 #include <tuple>
 
 #include "absl/algorithm/container.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/cpp/includes.h"
 #include "services/ingest/languages/cpp/platforms.h"
 #include "services/ingest/languages/cpp/vocabulary.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::cpp {
 namespace {

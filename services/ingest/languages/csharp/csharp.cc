@@ -3,13 +3,13 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/csharp/directives.h"
 #include "services/ingest/languages/csharp/extractor.h"
 #include "services/ingest/languages/java/nominal/semantics.h"
 #include "services/ingest/link/arguments.h"
-#include "services/ingest/link/paths.h"
 
 extern "C" const TSLanguage* tree_sitter_c_sharp();
 

@@ -1,5 +1,6 @@
 // Go: what linking needs to know of it, and its registration.
 #include "absl/algorithm/container.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/go/build_constraints.h"
@@ -8,7 +9,6 @@
 #include "services/ingest/languages/go/interfaces.h"
 #include "services/ingest/languages/go/module_file.h"
 #include "services/ingest/languages/go/modules.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/resolver.h"
 
 extern "C" const TSLanguage* tree_sitter_go();

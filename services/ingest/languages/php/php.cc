@@ -3,10 +3,10 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/php/extractor.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/resolver.h"
 
 extern "C" const TSLanguage* tree_sitter_php();

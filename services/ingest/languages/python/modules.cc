@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "services/ingest/link/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::ingest::python {
 namespace {
@@ -46,17 +46,12 @@ std::string_view ModulePath(std::string_view path) {
   return IsPackageFile(path) ? FolderOf(path) : path.substr(0, path.rfind('.'));
 }
 
-bool IsInside(std::string_view path, std::string_view folder) {
-  return folder.empty() ||
-         (path.starts_with(folder) && path.substr(folder.size()).starts_with('/'));
-}
-
 // How likely it is that `root` is on the module path of `from`: the length of the folder that they
 // share, twice, so that a source folder ranks just below the folder that it is in. -1 if unrelated.
 int Nearness(std::string_view root, const File& from) {
-  if (IsInside(from.path(), root)) return 2 * root.size() + 1;
+  if (IsWithin(from.path(), root)) return 2 * root.size() + 1;
   const bool is_source_folder = std::ranges::count(kSourceFolders, FileNameOf(root)) > 0;
-  return is_source_folder && IsInside(from.path(), FolderOf(root)) ? 2 * FolderOf(root).size() : -1;
+  return is_source_folder && IsWithin(from.path(), FolderOf(root)) ? 2 * FolderOf(root).size() : -1;
 }
 
 // The folder in which the top-level module `name` lies, as `from` would import it. Modules near the

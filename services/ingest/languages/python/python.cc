@@ -1,11 +1,11 @@
 // Python: what linking needs to know of it, and its registration.
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/python/extractor.h"
 #include "services/ingest/languages/python/modules.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/resolver.h"
 
 extern "C" const TSLanguage* tree_sitter_python();

@@ -2,10 +2,10 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/ruby/extractor.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/resolver.h"
 
 extern "C" const TSLanguage* tree_sitter_ruby();

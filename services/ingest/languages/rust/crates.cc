@@ -4,8 +4,8 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/rust/manifest.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::rust {
 namespace {

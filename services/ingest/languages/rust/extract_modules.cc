@@ -1,7 +1,7 @@
 // Extractor: the file, its modules, and `use` trees.
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/rust/extractor.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::rust {
 namespace {

@@ -6,9 +6,9 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/rust/crates.h"
 #include "services/ingest/languages/rust/vocabulary.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::rust {
 namespace {

@@ -2,6 +2,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/rust/extractor.h"
@@ -10,7 +11,6 @@
 #include "services/ingest/languages/rust/members.h"
 #include "services/ingest/languages/rust/modules.h"
 #include "services/ingest/languages/rust/operations.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/resolver.h"
 
 extern "C" const TSLanguage* tree_sitter_rust();

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "services/ingest/link/paths.h"
+#include "lib/files/paths.h"
 
 namespace codelore::ingest::typescript {
 namespace {

@@ -7,10 +7,10 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/typescript/packages.h"
 #include "services/ingest/languages/typescript/tsconfig.h"
 #include "services/ingest/languages/typescript/vocabulary.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::typescript {
 namespace {

@@ -7,15 +7,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/typescript/manifests.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::typescript {
 namespace {
-
-bool IsInside(std::string_view path, std::string_view folder) {
-  return folder.empty() || (absl::ConsumePrefix(&path, folder) && path.starts_with('/'));
-}
 
 bool MatchesFolder(std::string_view pattern, const std::string& folder) {
   const std::string plain(absl::StripSuffix(absl::StripPrefix(pattern, "./"), "/"));
@@ -41,7 +37,7 @@ bool Lists(Project& project, std::string_view root, std::string_view package) {
 bool SharesWorkspace(Project& project, const File& from, std::string_view package) {
   for (std::string_view root = package; !root.empty();) {
     root = FolderOf(root);
-    if (IsInside(from.path(), root) && Lists(project, root, package)) return true;
+    if (IsWithin(from.path(), root) && Lists(project, root, package)) return true;
   }
   return false;
 }
@@ -72,7 +68,7 @@ const File* FindPackage(Project& project, const File& from, std::string_view nam
     if (SharesWorkspace(project, from, FolderOf(manifest.file->path()))) return manifest.file;
   }
   for (const ScopeRef manifest : namesakes) {
-    const bool is_around = range.empty() && IsInside(from.path(), FolderOf(manifest.file->path()));
+    const bool is_around = range.empty() && IsWithin(from.path(), FolderOf(manifest.file->path()));
     if (is_around || (range.starts_with("workspace:") && namesakes.size() == 1))
       return manifest.file;
   }

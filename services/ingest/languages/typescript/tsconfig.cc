@@ -5,9 +5,9 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/typescript/manifests.h"
 #include "services/ingest/languages/typescript/packages.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::typescript {
 namespace {

@@ -2,6 +2,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/paths.h"
 #include "lib/status/macros.h"
 #include "services/ingest/extract/language.h"
 #include "services/ingest/languages/typescript/extractor.h"
@@ -11,7 +12,6 @@
 #include "services/ingest/languages/typescript/modules.h"
 #include "services/ingest/languages/typescript/operations.h"
 #include "services/ingest/languages/typescript/respell.h"
-#include "services/ingest/link/paths.h"
 #include "services/ingest/link/resolver.h"
 
 extern "C" const TSLanguage* tree_sitter_javascript();

@@ -7,8 +7,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "lib/files/paths.h"
 #include "services/ingest/languages/java/nominal/vocabulary.h"
-#include "services/ingest/link/paths.h"
 
 namespace codelore::ingest::nominal {
 namespace {
