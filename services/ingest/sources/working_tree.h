@@ -43,8 +43,6 @@ class WorkingTree {
   // True only if a Refresh with the same settings would change nothing. It takes microseconds.
   bool IsFresh() const;
 
-  void StopWatching() { watcher_.reset(); }
-
   WorkingFiles& files() { return files_; }
   const GitRepository* git() const { return git_.get(); }
 
