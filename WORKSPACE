@@ -7,8 +7,7 @@ local_repository(
     path = __embedded_dir__ + "/platforms",
 )
 
-load("//bazel:repositories.bzl", "conda_environment", "npm_grammars")
-load("//bazel:web.bzl", "npm_packages")
+load("//bazel:repositories.bzl", "conda_environment", "npm_grammars", "npm_packages")
 
 conda_environment(
     name = "deps",

@@ -1,4 +1,4 @@
-"""Repository rules that bring in prebuilt libraries and the tree-sitter grammars."""
+"""Repository rules that bring in prebuilt libraries, npm packages and the tree-sitter grammars."""
 
 def _conda_environment_impl(ctx):
     prefix = ctx.getenv(ctx.attr.prefix_variable)
@@ -18,6 +18,25 @@ conda_environment = repository_rule(
     },
 )
 
+_NPM_ATTRIBUTES = {"lock": attr.label(), "manifest": attr.label()}
+
+def _install_npm_packages(ctx):
+    ctx.file("package.json", ctx.read(ctx.attr.manifest))
+    ctx.file("package-lock.json", ctx.read(ctx.attr.lock))
+    result = ctx.execute(["npm", "ci", "--ignore-scripts", "--legacy-peer-deps", "--prefer-offline", "--no-audit"])
+    if result.return_code:
+        fail("npm could not install the packages of %s:\n%s" % (ctx.attr.manifest, result.stderr))
+
+def _npm_packages_impl(ctx):
+    _install_npm_packages(ctx)
+    ctx.file("BUILD.bazel", 'exports_files(["package-lock.json"])\n')
+
+npm_packages = repository_rule(
+    implementation = _npm_packages_impl,
+    doc = "Installs locked npm packages, and runs no install script. The lock stands for them all.",
+    attrs = _NPM_ATTRIBUTES,
+)
+
 _GRAMMAR_TARGET = """
 cc_library(
     name = "{name}",
@@ -30,11 +49,7 @@ cc_library(
 """
 
 def _npm_grammars_impl(ctx):
-    ctx.file("package.json", ctx.read(ctx.attr.manifest))
-    ctx.file("package-lock.json", ctx.read(ctx.attr.lock))
-    result = ctx.execute(["npm", "ci", "--ignore-scripts", "--legacy-peer-deps", "--prefer-offline"])
-    if result.return_code:
-        fail("npm could not install the grammars:\n" + result.stderr)
+    _install_npm_packages(ctx)
     ctx.file("BUILD.bazel", "".join([
         _GRAMMAR_TARGET.format(name = name, folder = folder, package = folder.split("/")[0])
         for name, folder in ctx.attr.folders.items()
@@ -43,9 +58,7 @@ def _npm_grammars_impl(ctx):
 npm_grammars = repository_rule(
     implementation = _npm_grammars_impl,
     doc = "Compiles the C sources in the grammar makers' npm packages. Runs no install script.",
-    attrs = {
+    attrs = _NPM_ATTRIBUTES | {
         "folders": attr.string_dict(doc = "Target name to the folder that holds the grammar's src/."),
-        "lock": attr.label(),
-        "manifest": attr.label(),
     },
 )

@@ -1,19 +1,5 @@
 """Rules that bundle a web application, and build files into the binary."""
 
-def _npm_packages_impl(ctx):
-    ctx.file("package.json", ctx.read(ctx.attr.manifest))
-    ctx.file("package-lock.json", ctx.read(ctx.attr.lock))
-    result = ctx.execute(["npm", "ci", "--ignore-scripts", "--prefer-offline", "--no-audit"])
-    if result.return_code:
-        fail("npm could not install the packages of %s:\n%s" % (ctx.attr.manifest, result.stderr))
-    ctx.file("BUILD.bazel", 'exports_files(["package-lock.json"])\n')
-
-npm_packages = repository_rule(
-    implementation = _npm_packages_impl,
-    doc = "Installs locked npm packages, and runs no install script. The lock stands for them all.",
-    attrs = {"lock": attr.label(), "manifest": attr.label()},
-)
-
 _BUNDLE = """
 modules=$$(dirname "$$(realpath $(location {packages}))")/node_modules
 files=$$(mktemp -d)
