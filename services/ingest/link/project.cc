@@ -2,12 +2,18 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
 #include "lib/files/paths.h"
 #include "services/ingest/link/dependencies.h"
 #include "services/ingest/link/file_table.h"
 #include "services/ingest/link/prelude.h"
 
 namespace codelore::ingest {
+namespace {
+
+constexpr size_t kUsualLookups = 500;
+
+}  // namespace
 
 Project::Project(const FileTable& files, FactsSource& source, const File& linked)
     : files_(files), prelude_(Prelude::Get()), source_(source), linked_(linked) {}
@@ -101,9 +107,12 @@ std::vector<std::pair<std::string_view, std::string_view>> Project::PropertiesUn
 }
 
 std::vector<std::string_view> Project::Properties(const File& file, std::string_view key) {
+  if (IsForeign(&file)) Record(PropertiesKey(file));
+  const FileFacts& facts = file.facts();
+  const uint64_t hash = Hash64(key);
   std::vector<std::string_view> values;
-  for (const auto& [rest, value] : PropertiesUnder(file, key)) {
-    if (rest.empty()) values.push_back(value);
+  for (const auto& property : facts.properties) {
+    if (facts.name_hashes[property.key] == hash) values.push_back(facts.name(property.value).text);
   }
   return values;
 }
@@ -118,8 +127,11 @@ bool Project::IsLibraryMemberName(const Semantics& semantics, Name name) const {
 }
 
 std::vector<uint32_t> Project::TakeLookups() {
-  std::ranges::sort(lookups_);
-  return {lookups_.begin(), std::ranges::unique(lookups_).begin()};
+  // Most are repeats, which are quicker to drop than to sort.
+  const absl::flat_hash_set<uint32_t> distinct(lookups_.begin(), lookups_.end(), kUsualLookups);
+  std::vector<uint32_t> sorted(distinct.begin(), distinct.end());
+  std::ranges::sort(sorted);
+  return sorted;
 }
 
 bool Project::Load(const File& file) {
