@@ -1,6 +1,7 @@
-// Broken code that tree-sitter would take quadratic time over.
+// Code that would take quadratic time without its limit.
 #include "gtest/gtest.h"
 #include "services/ingest/extract/extract.h"
+#include "services/ingest/fixtures/linked_files.h"
 #include "services/ingest/languages/registry.h"
 
 namespace codelore::ingest {
@@ -13,12 +14,25 @@ absl::Status ExtractRepeated(std::string_view language, std::string_view piece, 
 }
 
 TEST(Recovery, GivesUpOnAnErrorThatKeepsGrowing) {
-  EXPECT_EQ(ExtractRepeated("typescript", "export const", 20'000).message(), "too hard to parse");
+  EXPECT_EQ(ExtractRepeated("typescript", "export const", 12'000).message(), "too hard to parse");
 }
 
 TEST(Recovery, ReadsAShortOneAndManySeparateOnes) {
   EXPECT_TRUE(ExtractRepeated("typescript", "export const", 1000).ok());
   EXPECT_TRUE(ExtractRepeated("typescript", "function f() { let = ; }\n", 5000).ok());
+}
+
+TEST(Declarations, OfThousandsOnlyTheirOwnCallsAreUnresolved) {
+  for (const int count : {50, 5000}) {
+    std::string text;
+    for (int i = 1; i < count; ++i) text += "void f();\n";
+    text += "void f() {}\nvoid g() {}\nvoid use() { f(); g(); }\n";
+    LinkedFiles linked;
+    ASSERT_TRUE(linked.Set({{"a.cc", text}}).ok());
+    EXPECT_EQ(std::ranges::count(linked.graphs().at("a.cc").links(), v1::EDGE_KIND_CALLS,
+                                 &v1::Link::kind),
+              count > 1000 ? 1 : 2);
+  }
 }
 
 }  // namespace

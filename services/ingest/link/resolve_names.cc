@@ -5,6 +5,9 @@
 namespace codelore::ingest {
 namespace {
 
+// Each use of a name looks at all that it may mean. With more in one scope, it is unknown.
+constexpr size_t kMostMeanings = 1000;
+
 bool IsPlainName(ExprRef expr) {
   return expr->kind == ExprKind::kName || expr->kind == ExprKind::kMember;
 }
@@ -90,6 +93,7 @@ Meaning Resolver::FindThroughWildcards(ScopeRef scope, const Lookup& lookup) {
 void Resolver::AddReaching(const Lookup& lookup, Range reaching, Candidates& out) {
   const File* file = lookup.site.file;
   const auto bindings = std::span(file->facts().bindings).subspan(reaching.begin, reaching.size);
+  if (bindings.size() > kMostMeanings) return out.push_back({.value = values_.unknown()});
   for (const Binding& binding : bindings) {
     // Only the first can be a narrowing that still holds.
     const bool expired = (binding.flags & Binding::kNarrows) && &binding != bindings.data();
@@ -116,6 +120,11 @@ void Resolver::AddFinal(ScopeRef scope, const Lookup& lookup, const Env* env, ui
     return (binding.spaces & lookup.spaces) &&
            !(binding.flags & (excluded | Binding::kNarrows | Binding::kSuperseded));
   };
+  size_t meanings = 0;
+  for (size_t i = 0; bindings.size() > kMostMeanings && i < bindings.size(); ++i) {
+    meanings += counts(bindings[i]);
+    if (meanings > kMostMeanings) return out.push_back({.value = values_.unknown()});
+  }
   // A declared type says more than the values that are assigned to the variable.
   const bool is_typed = absl::c_any_of(
       bindings, [&](const Binding& binding) { return binding.type && counts(binding); });
