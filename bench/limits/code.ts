@@ -63,6 +63,7 @@ export const codeTrials: Trials = {
     assert.doesNotMatch(succeeded(await lab.run(["search", "never_indexed"])), /private\.py/);
   },
   "Linking one call": ["services/ingest/fixtures/limits_test.cc", "LongChainsAndExplodingTypesEndAndLeaveTheRestResolved"],
+  "Bindings of one name in one scope": ["services/ingest/fuzzing/recovery_test.cc", "OfThousandsOnlyTheirOwnCallsAreUnresolved"],
   async "A config file"(lab, bytes, dots) {
     const withConfig = (text: string) => {
       lab.box.write({ ".config/codelore/config.toml": text }, lab.box.root);
