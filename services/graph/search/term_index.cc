@@ -169,21 +169,6 @@ void WriteNames(std::span<const FileTerms> files, std::string& out) {
   WriteArray(symbols, out);
 }
 
-// The indexes of those strings that contain `part`, among strings that are laid end to end.
-std::vector<uint32_t> FindPart(std::span<const char> bytes, std::span<const uint32_t> starts,
-                               std::string_view part) {
-  std::vector<uint32_t> indexes;
-  for (size_t at = 0; at < bytes.size() && !part.empty();) {
-    const void* found = memmem(&bytes[at], bytes.size() - at, part.data(), part.size());
-    if (found == nullptr) break;
-    const size_t start = static_cast<const char*>(found) - bytes.data();
-    const auto next = std::ranges::upper_bound(starts, start);
-    if (start + part.size() <= *next) indexes.push_back(next - starts.begin() - 1);
-    at = *next;
-  }
-  return indexes;
-}
-
 }  // namespace
 
 TermIndex TermIndex::Build(std::span<const FileTerms> files) {
@@ -254,14 +239,6 @@ std::span<const uint32_t> TermIndex::SymbolsNamed(std::string_view folded) const
   const auto found = std::ranges::lower_bound(indexes, folded, {}, [&](auto i) { return name(i); });
   if (found == indexes.end() || name(*found) != folded) return {};
   return SymbolsOfName(*found);
-}
-
-std::vector<uint32_t> TermIndex::NamesContaining(std::string_view folded) const {
-  return FindPart(names_, name_starts_, folded);
-}
-
-std::vector<uint32_t> TermIndex::FilesNamedWith(std::string_view folded) const {
-  return FindPart(file_names_, file_name_starts_, folded);
 }
 
 }  // namespace codelore::graph

@@ -55,16 +55,12 @@ class TermIndex {
   // The symbols that have `term`, in rising order.
   std::vector<Posting> Postings(Term term) const;
 
-  // The distinct folded names of symbols and files, sorted.
+  // The distinct folded names of symbols and files, sorted. They lie end to end in memory.
   uint32_t name_count() const { return name_starts_.empty() ? 0 : name_starts_.size() - 1; }
   std::string_view name(uint32_t index) const { return Slice(names_, name_starts_, index); }
   std::span<const uint32_t> SymbolsOfName(uint32_t index) const;
   // The symbols whose name folds to `folded`.
   std::span<const uint32_t> SymbolsNamed(std::string_view folded) const;
-  // The indexes of the names that contain `folded`.
-  std::vector<uint32_t> NamesContaining(std::string_view folded) const;
-  // The files whose folded names contain `folded`, in rising order.
-  std::vector<uint32_t> FilesNamedWith(std::string_view folded) const;
 
  private:
   using Numbers = std::span<const uint32_t>;
