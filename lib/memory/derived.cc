@@ -43,9 +43,9 @@ class Shelf {
   }
 
   // Returns the item that is kept, which is an earlier one if there is any.
-  std::shared_ptr<Derived> Put(const Key& key, Entry entry) {
+  std::shared_ptr<Derived> Put(const Key& key, const Entry& entry) {
     const absl::MutexLock lock(mutex_);
-    return entries_.try_emplace(key, std::move(entry)).first->second.item;
+    return entries_.try_emplace(key, entry).first->second.item;
   }
 
   void DropIf(absl::FunctionRef<bool(const Entry&)> unwanted) {
