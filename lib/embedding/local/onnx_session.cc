@@ -20,7 +20,8 @@ class OnnxLibrary : SharedLibrary {
   OnnxLibrary() : SharedLibrary("libonnxruntime.so.1") {}
 
   // Null if the library is missing.
-  decltype(&OrtGetApiBase) get_api_base = decltype(get_api_base)(Find("OrtGetApiBase"));
+  decltype(&OrtGetApiBase) get_api_base =
+      reinterpret_cast<decltype(get_api_base)>(Find("OrtGetApiBase"));
 };
 
 struct Runtime {
