@@ -12,8 +12,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 SERVICES = ["knowledge", "graph", "ingest", "mcp"]
-# The agents are one thread. Among the server's many it would wait for a core, which callers on other
-# machines do not, and that wait would count as the server's. Indexing can still be 10 nicer.
+# The agents are one thread. Among the server's many it would wait for a core, which callers on
+# other machines do not, and that wait would count as the server's. Indexing can still be 10 nicer.
 AFTER_THE_AGENTS = ["nice", "-n", "9"]
 
 
