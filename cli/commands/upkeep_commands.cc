@@ -19,7 +19,7 @@ namespace {
 
 using Kind = Option::Kind;
 
-constexpr uint32_t kMaxHistoryCommits = 1'000'000;
+constexpr uint32_t kMaxHistoryCommits = 100'000;
 
 // Our own output, which may pass the limits that hold for a caller's.
 mcp::Json DataOf(const v1::CallToolResponse& response) {

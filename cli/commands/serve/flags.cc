@@ -94,7 +94,7 @@ std::string Flags::Secret(std::string_view name) {
   const int error = file == nullptr || std::ferror(file) != 0 ? errno : 0;
   if (file != nullptr) std::fclose(file);
   const std::optional<std::string> decoded = DecodeText(bytes);
-  const std::string text(absl::StripAsciiWhitespace(decoded.value_or("")));
+  std::string text(absl::StripAsciiWhitespace(decoded.value_or("")));
   if (error == 0 && !text.empty() && bytes.size() <= kMaxFileBytes) return text;
   const char* cause = !decoded       ? "it is not text"
                       : text.empty() ? "it is empty"
