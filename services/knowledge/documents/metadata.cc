@@ -220,6 +220,7 @@ class MetadataReader {
     for (std::string_view rest = value; !rest.empty() && !date_; rest.remove_prefix(1)) {
       if (const std::optional<WrittenTime> written = TakeDate(rest)) {
         ASSIGN_OR_RETURN(date_, resolver_.Moment(*written, Place(field)));
+        break;
       }
     }
     return absl::OkStatus();
