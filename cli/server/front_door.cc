@@ -57,7 +57,7 @@ web::ServerOptions HttpOptions(const FrontDoorSettings& settings, web::Handler h
                                 .allowed_hosts = settings.allowed_hosts,
                                 .allowed_origins = settings.allowed_origins,
                                 .max_connections = settings.max_connections};
-  // Refusing here costs a tenth of refusing in the gateway.
+  // Refusing here saves a call to the gateway.
   options.max_requests = std::max(settings.gateway.max_calls, kFewestHttpRequests);
   if (const int64_t bytes = settings.gateway.per_caller.request_bytes; bytes > 0) {
     options.max_body_bytes = bytes;
