@@ -37,11 +37,12 @@ npm_packages = repository_rule(
     attrs = _NPM_ATTRIBUTES,
 )
 
+# The larger grammars turn the optimiser off for their lexers when they see that they are in Clang.
 _GRAMMAR_TARGET = """
 cc_library(
     name = "{name}",
     srcs = glob(["node_modules/{folder}/src/*.c"]),
-    copts = ["-w", "-Iexternal/grammars/node_modules/{folder}/src"],
+    copts = ["-w", "-U__clang__", "-Iexternal/grammars/node_modules/{folder}/src"],
     linkstatic = True,
     textual_hdrs = glob(["node_modules/{package}/**/*.h"], exclude = ["node_modules/*/node_modules/**"]),
     visibility = ["//visibility:public"],

@@ -1,5 +1,6 @@
 #include "cli/host/memory_budget.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
@@ -18,6 +19,8 @@ namespace {
 
 constexpr int64_t kDefaultBytes = int64_t{2} << 30;
 constexpr int64_t kLeastBytes = 256 << 20;
+// Buffers and running calls need no more under a larger budget, so parsed files get the room.
+constexpr int64_t kBytesForCalls = 384 << 20;
 
 absl::StatusOr<int64_t> BytesOf(const SettingValue& value, std::string_view name) {
   int64_t bytes = 0;
@@ -50,7 +53,7 @@ absl::StatusOr<int64_t> ReadBudget() {
 absl::StatusOr<size_t> ApplyMemoryBudget() {
   ASSIGN_OR_RETURN(const int64_t bytes, ReadBudget());
   memory::SetDerivedBudget(bytes / 5);
-  ingest::SetFactsBudget(bytes / 5);
+  ingest::SetFactsBudget(std::max(bytes / 5, bytes / 2 - kBytesForCalls));
   return bytes / 4;
 }
 

@@ -44,12 +44,13 @@ rocksdb::Options MakeOptions(rocksdb::Env* env) {
   if (env != nullptr) options.env = env;
   options.create_if_missing = true;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
-  // Large values arrive compressed, and LZ4 passes over those quickly.
+  // Large values arrive compressed. A negative level makes LZ4 pass over those in longer strides.
   options.compression = rocksdb::kLZ4Compression;
+  options.compression_opts.level = -16;
   options.write_buffer_size = kWriteBufferBytes;
   options.max_write_buffer_number = 3;
-  // With a filter each, a dozen tables cost reads little, and a first index is not written twice.
-  options.level0_file_num_compaction_trigger = 12;
+  // With a filter each, two dozen tables cost reads little, and a first index is seldom rewritten.
+  options.level0_file_num_compaction_trigger = 24;
   options.level0_slowdown_writes_trigger = 40;
   options.level0_stop_writes_trigger = 60;
   // Preallocated logs would take more disk than a small repository's index.

@@ -9,7 +9,7 @@
 namespace codelore {
 namespace {
 
-using Bytes = uint8_t __attribute__((vector_size(16)));
+using Bytes = uint8_t __attribute__((vector_size(32)));
 
 constexpr uint64_t kLowBitOfEachByte = 0x0101'0101'0101'0101;
 static_assert(std::endian::native == std::endian::little, "a word's low byte must come first");
@@ -34,19 +34,21 @@ bool LiteralFinder::IsAt(const char* place) const {
          (letters_ == Case::kAnyAscii && absl::EqualsIgnoreCase(there, needle_));
 }
 
-size_t LiteralFinder::Find(std::string_view text, size_t from) const {
+[[gnu::target_clones("avx2", "default")]] size_t LiteralFinder::Find(std::string_view text,
+                                                                     size_t from) const {
   if (text.size() < needle_.size()) return std::string_view::npos;
   const size_t places = text.size() - needle_.size() + 1;
-  const auto [first, middle, last] = probes_;
-  const auto fits = [&](const Probe& probe) {
-    Bytes bytes;
-    std::memcpy(&bytes, text.data() + from + probe.offset, sizeof bytes);
-    return (bytes | probe.fold) == probe.value;
-  };
+  const std::array<Probe, 3> probes = probes_;
   for (; from + sizeof(Bytes) <= places; from += sizeof(Bytes)) {
-    const auto words =
-        std::bit_cast<std::array<uint64_t, 2>>(fits(first) & fits(middle) & fits(last));
-    if ((words[0] | words[1]) == 0) continue;
+    Bytes fits = ~Bytes{};
+    for (const Probe& probe : probes) {
+      Bytes bytes;
+      std::memcpy(&bytes, text.data() + from + probe.offset, sizeof bytes);
+      fits &= (bytes | probe.fold) == probe.value;
+    }
+    std::array<uint64_t, sizeof(Bytes) / 8> words;
+    std::memcpy(words.data(), &fits, sizeof fits);
+    if ((words[0] | words[1] | words[2] | words[3]) == 0) continue;
     for (size_t word = 0; word < words.size(); ++word) {
       for (uint64_t bits = words[word] & kLowBitOfEachByte; bits != 0; bits &= bits - 1) {
         const size_t place = from + 8 * word + std::countr_zero(bits) / 8;
@@ -54,7 +56,7 @@ size_t LiteralFinder::Find(std::string_view text, size_t from) const {
       }
     }
   }
-  for (; from < places; ++from) {
+  for (const Probe& first = probes[0]; from < places; ++from) {
     const auto byte = static_cast<uint8_t>(text[from + first.offset]);
     if ((byte | first.fold) == first.value && IsAt(text.data() + from)) return from;
   }

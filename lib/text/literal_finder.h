@@ -1,4 +1,4 @@
-// Finds one string in texts, sixteen places at a time.
+// Finds one string in texts, 32 places at a time.
 #ifndef CODELORE_LIB_TEXT_LITERAL_FINDER_H_
 #define CODELORE_LIB_TEXT_LITERAL_FINDER_H_
 

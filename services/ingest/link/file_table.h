@@ -13,39 +13,9 @@
 #include "absl/container/inlined_vector.h"
 #include "services/ingest/link/dependencies.h"
 #include "services/ingest/link/file.h"
+#include "services/ingest/link/reader_index.h"
 
 namespace codelore::ingest {
-
-class FileTable;
-
-// Tells which files may have looked up a key, so that an edit need not check every file.
-//
-// The look-ups of all files are frozen into one table, which copies share. A file whose look-ups
-// have changed since is always named. When those are many, the table is made again.
-// Not thread-safe.
-class ReaderIndex {
- public:
-  ReaderIndex() = default;
-  ReaderIndex(const ReaderIndex& other) : frozen_(other.frozen_), changed_(other.changed_) {}
-  ReaderIndex& operator=(const ReaderIndex& other) = default;
-
-  // Must be called whenever a file of the table gets look-ups.
-  void NoteChange(uint64_t file_id) {
-    if (frozen_ != nullptr) changed_.insert(file_id);
-  }
-
-  // The ids of files in `files`, each once, among which are all that recorded one of `keys`.
-  std::vector<uint64_t> Candidates(const FileTable& files,
-                                   const absl::flat_hash_set<uint32_t>& keys);
-
- private:
-  class Frozen;
-
-  std::shared_ptr<const Frozen> frozen_;
-  absl::flat_hash_set<uint64_t> changed_;
-  // How often a new table would have helped. Most copies serve one update, so theirs starts at 0.
-  int times_missed_ = 0;
-};
 
 // Reads may run at once; a write needs the table to itself. Copies share their entries.
 class FileTable {

@@ -13,6 +13,8 @@ namespace {
 
 // Unloading takes time for each file, so it must free at least this part of the budget.
 constexpr size_t kPartsWorthUnloading = 16;
+// This part of the budget is left for what the first files to be linked look up.
+constexpr size_t kPartsForLinking = 8;
 
 bool IsWorthUnloading(size_t bytes) { return bytes > FactsBudget() / kPartsWorthUnloading; }
 
@@ -40,6 +42,14 @@ absl::Status MeteredSource::ForEach(size_t count, absl::FunctionRef<absl::Status
     unloaded();
     ReturnFreedMemory();
   }
+}
+
+bool MeteredSource::MayKeep(const FileFacts& facts) {
+  if (CountedFactsBytes() <= FactsBudget() - FactsBudget() / kPartsForLinking) return true;
+  const size_t bytes = MemoryOf(facts);
+  loaded_bytes_ -= bytes;
+  dropped_bytes_ += bytes;
+  return false;
 }
 
 void MeteredSource::UnloadAll() {

@@ -28,8 +28,12 @@ class MeteredSource final : public FactsSource {
   absl::Status ForEach(size_t count, absl::FunctionRef<absl::Status(size_t)> step,
                        absl::FunctionRef<void()> unloaded);
 
+  // Whether facts that it has just loaded leave room for linking. If not, the caller drops them.
+  bool MayKeep(const FileFacts& facts);
+  // Whether at least two thirds of all that it loaded are still there.
+  bool KeptMost() const { return !has_unloaded_ && dropped_bytes_ <= loaded_bytes_ / 2; }
+
   void UnloadAll();
-  bool has_unloaded() const { return has_unloaded_; }
   // Ends the update. Tables at rest leave half of the budget to those at work.
   void Settle();
 
@@ -37,6 +41,7 @@ class MeteredSource final : public FactsSource {
   FactsSource& source_;
   FileTable& files_;
   std::atomic<size_t> loaded_bytes_ = 0;
+  std::atomic<size_t> dropped_bytes_ = 0;
   bool has_unloaded_ = false;
 };
 

@@ -58,7 +58,8 @@ struct Change {
   std::vector<uint32_t> dirty;
 };
 
-// Applies the changes, and returns the keys that they make dirty.
+// Applies the changes, and returns the keys that they make dirty. Their files stay loaded as far as
+// there is room.
 absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, MeteredSource& source,
                                 FileTable& files) {
   const bool has_readers = !files.entries().empty();
@@ -69,9 +70,16 @@ absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, MeteredSource& sou
       RETURN_IF_ERROR(after->Load(source));
       change.after.state = std::make_shared<const LinkState>(LinkState::OffersOf(*after));
     }
-    if (!has_readers) return absl::OkStatus();
-    const Entry* before = files.Find(change.file_id);
-    return AddDifferences(before ? before->file.get() : nullptr, after, source, change.dirty);
+    if (has_readers) {
+      const Entry* before = files.Find(change.file_id);
+      RETURN_IF_ERROR(
+          AddDifferences(before ? before->file.get() : nullptr, after, source, change.dirty));
+    }
+    const bool has_facts = after != nullptr && after->source().language != nullptr;
+    if (has_facts && changes.size() > kFilesPerWave && !source.MayKeep(after->facts())) {
+      change.after.file = NewFile(after->source());
+    }
+    return absl::OkStatus();
   };
   RETURN_IF_ERROR(source.ForEach(changes.size(), compare, [&] {
     for (Change& change : changes) {
@@ -172,10 +180,10 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
   }
   const size_t changed_count = work.size();
   // Little imports a test, so once it is linked its facts can make room for the graph. One that is
-  // needed after all is loaded again. Where the facts did not fit anyway, the order of paths needs
-  // fewer loads.
+  // needed after all is loaded again. Where the facts are far from fitting, the order of paths
+  // needs fewer loads.
   const bool is_bulk = changed_count > kFilesPerWave;
-  const size_t tests = is_bulk && !metered.has_unloaded() ? MoveTestsToFront(work) : 0;
+  const size_t tests = is_bulk && metered.KeptMost() ? MoveTestsToFront(work) : 0;
   // A changed file has looked up nothing yet, so none is listed twice.
   for (const uint64_t id : files_->MayHaveLookedUp(dirty)) {
     const Entry& entry = *files_->Find(id);

@@ -1,19 +1,14 @@
 #include "services/ingest/link/project.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "absl/container/flat_hash_set.h"
 #include "lib/files/paths.h"
 #include "services/ingest/link/dependencies.h"
 #include "services/ingest/link/file_table.h"
 #include "services/ingest/link/prelude.h"
 
 namespace codelore::ingest {
-namespace {
-
-constexpr size_t kUsualLookups = 500;
-
-}  // namespace
 
 Project::Project(const FileTable& files, FactsSource& source, const File& linked)
     : files_(files), prelude_(Prelude::Get()), source_(source), linked_(linked) {}
@@ -53,7 +48,9 @@ std::vector<ScopeRef> Project::FindProviders(uint64_t table_key, uint64_t public
   Record(table_key);
   std::vector<ScopeRef> scopes;
   for (const FileTable* table : {&files_, &prelude_.files}) {
-    for (const File* file : table->Publishers(table_key)) {
+    const std::span<const File* const> publishers = table->Publishers(table_key);
+    scopes.reserve(scopes.size() + publishers.size());
+    for (const File* file : publishers) {
       if (!Load(*file)) continue;
       const auto found = std::ranges::equal_range(file->facts().publications, publication_key, {},
                                                   &Publication::key);
@@ -127,11 +124,8 @@ bool Project::IsLibraryMemberName(const Semantics& semantics, Name name) const {
 }
 
 std::vector<uint32_t> Project::TakeLookups() {
-  // Most are repeats, which are quicker to drop than to sort.
-  const absl::flat_hash_set<uint32_t> distinct(lookups_.begin(), lookups_.end(), kUsualLookups);
-  std::vector<uint32_t> sorted(distinct.begin(), distinct.end());
-  std::ranges::sort(sorted);
-  return sorted;
+  std::ranges::sort(lookups_);
+  return {lookups_.begin(), std::ranges::unique(lookups_).begin()};
 }
 
 bool Project::Load(const File& file) {
@@ -140,6 +134,10 @@ bool Project::Load(const File& file) {
   return loaded.ok();
 }
 
-void Project::Record(uint64_t key) { lookups_.push_back(ShortKey(key)); }
+void Project::Record(uint64_t key) {
+  const uint32_t cut = ShortKey(key);
+  const uint32_t last = std::exchange(recent_lookups_[cut % recent_lookups_.size()], cut);
+  if (last != cut || cut == 0) lookups_.push_back(cut);
+}
 
 }  // namespace codelore::ingest

@@ -6,6 +6,7 @@
 #ifndef CODELORE_SERVICES_INGEST_LINK_PROJECT_H_
 #define CODELORE_SERVICES_INGEST_LINK_PROJECT_H_
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -71,6 +72,8 @@ class Project {
   FactsSource& source_;
   const File& linked_;
   std::vector<uint32_t> lookups_;
+  // Most look-ups are repeats. Each slot has the last key that was recorded with its low bits.
+  std::array<uint32_t, 4096> recent_lookups_{};
   absl::Status status_;
 };
 

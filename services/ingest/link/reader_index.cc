@@ -1,9 +1,8 @@
-// The ReaderIndex of file_table.h.
+#include "services/ingest/link/reader_index.h"
+
 #include <algorithm>
 #include <span>
-#include <utility>
 
-#include "lib/memory/derived.h"
 #include "services/ingest/link/file_table.h"
 
 namespace codelore::ingest {
@@ -40,28 +39,28 @@ class KeyFilter {
 
 }  // namespace
 
-// Files are taken in groups, and each group has one filter of all their look-ups.
-class ReaderIndex::Frozen : public memory::Derived {
+// Files are taken in groups, and each group has one filter of all their look-ups. The filters take
+// two fifths as much as the look-ups, and like those are kept whatever the memory budget.
+class ReaderIndex::Frozen {
  public:
-  // False if the memory budget has no room.
-  bool Fill(const FileTable& files) {
+  explicit Frozen(const FileTable& files) {
     std::vector<const FileTable::Entry*> readers;
     for (const auto& [id, entry] : files.entries()) {
       if (!entry.state->lookups.empty()) readers.push_back(&entry);
     }
+    // Neighbours look up much the same, which leaves their filter emptier.
+    std::ranges::sort(readers, {}, [](const auto* entry) { return entry->file->path(); });
     for (std::span rest(readers); !rest.empty();) {
       const std::span members = rest.first(std::min(rest.size(), kFilesPerGroup));
       rest = rest.subspan(members.size());
       size_t lookups = 0;
       for (const FileTable::Entry* entry : members) lookups += entry->state->lookups.size();
-      if (!Reserve((lookups / kLookupsPerWord + members.size()) * sizeof(uint64_t))) return false;
       Group& group = groups_.emplace_back(KeyFilter(lookups));
       for (const FileTable::Entry* entry : members) {
         group.ids.push_back(entry->file->id());
         for (const uint32_t key : entry->state->lookups) group.filter.Add(key);
       }
     }
-    return true;
   }
 
   void AddReaders(const absl::flat_hash_set<uint32_t>& keys,
@@ -90,7 +89,7 @@ std::vector<uint64_t> ReaderIndex::Candidates(const FileTable& files,
       frozen_ == nullptr || changed_.size() > files.entries().size() / kFilesPerChange;
   if (is_stale && ++times_missed_ > kMissesBeforeFreezing) {
     *this = ReaderIndex();
-    if (auto frozen = std::make_shared<Frozen>(); frozen->Fill(files)) frozen_ = std::move(frozen);
+    frozen_ = std::make_shared<Frozen>(files);
   }
   if (frozen_ == nullptr) {
     for (const auto& [id, entry] : files.entries()) ids.push_back(id);

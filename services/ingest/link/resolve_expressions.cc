@@ -16,6 +16,7 @@ constexpr int64_t kStepsPerExpression = 100;
 Resolver::Step::Step(Resolver& resolver)
     : resolver_(resolver), allowed_(++resolver.depth_ <= kMaxDepth && resolver.steps_left_ > 0) {
   resolver.steps_left_ -= allowed_;
+  resolver.stand_ins_ += !allowed_;
 }
 
 Resolver::Resolver(Project& project)
@@ -37,7 +38,10 @@ Meaning Resolver::Resolve(ExprRef expr) {
     return is_own ? own_meanings_[expr.id] : meanings_[{expr.file, expr.id, expr.env}];
   };
   Meaning& known = slot();
-  if (known.value != nullptr) return known;
+  if (known.value != nullptr) {
+    stand_ins_ += !known;
+    return known;
+  }
   const Step step(*this);
   if (!step) return values_.MeaningOf(values_.unknown());
   known = {.value = values_.null()};

@@ -1,5 +1,6 @@
 // Resolver: from a name to its bindings, through scopes, wildcards and shared namespaces.
 #include "absl/algorithm/container.h"
+#include "services/ingest/link/dependencies.h"
 #include "services/ingest/link/resolver.h"
 
 namespace codelore::ingest {
@@ -62,6 +63,19 @@ Meaning Resolver::FindInScope(ScopeRef scope, const Lookup& lookup, const Env* e
 }
 
 Meaning Resolver::FindInNamespace(uint64_t root, uint64_t space, const Lookup& lookup) {
+  const auto key = std::tuple(RootedKey(root, SharedNameKey(space, lookup.name.hash)),
+                              lookup.spaces, lookup.site.file);
+  if (const auto known = shared_names_.find(key); known != shared_names_.end()) {
+    return known->second;
+  }
+  const int64_t stand_ins = stand_ins_;
+  const Meaning found = ComputeInNamespace(root, space, lookup);
+  // Most names are absent from most namespaces, which is as quick to find out again.
+  if (found && stand_ins_ == stand_ins) shared_names_[key] = found;
+  return found;
+}
+
+Meaning Resolver::ComputeInNamespace(uint64_t root, uint64_t space, const Lookup& lookup) {
   Candidates candidates;
   AddShared(root, space, lookup, nullptr, 0, candidates);
   if (!candidates.empty()) return Merge(lookup, candidates);

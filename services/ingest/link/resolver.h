@@ -143,6 +143,7 @@ class Resolver {
 
   // Asks a scope whose names come from other files too: a class with bases, a namespace.
   Meaning FindBeyondFile(ScopeRef scope, const Lookup& lookup);
+  Meaning ComputeInNamespace(uint64_t root, uint64_t space, const Lookup& lookup);
   Meaning FindLexically(ScopeRef scope, const Lookup& lookup, Range reaching);
   Meaning FindThroughWildcards(ScopeRef scope, const Lookup& lookup);
   void AddReaching(const Lookup& lookup, Range reaching, Candidates& out);
@@ -178,11 +179,14 @@ class Resolver {
   int depth_ = 0;
   int64_t steps_left_ = 0;
   int64_t file_steps_left_;
+  // How often an answer was only a stand-in: for an expression in a circle, or past a limit.
+  int64_t stand_ins_ = 0;
   // What is known so far: for the linked file's expressions in no environment, and for all others.
   std::vector<Meaning> own_meanings_;
   absl::flat_hash_map<std::tuple<const File*, ExprId, const Env*>, Meaning> meanings_;
   absl::flat_hash_map<std::pair<const File*, uint64_t>, ValuePtr> imports_;
   absl::flat_hash_map<std::tuple<ValuePtr, uint64_t, Spaces, const File*>, Meaning> members_;
+  absl::flat_hash_map<std::tuple<uint64_t, Spaces, const File*>, Meaning> shared_names_;
   absl::flat_hash_map<ValuePtr, ValueSpan> lineages_;
 };
 

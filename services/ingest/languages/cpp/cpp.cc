@@ -52,7 +52,7 @@ class CppSemantics : public Semantics {
 
   ValuePtr ResolveModule(Resolver& resolver, const File& from,
                          std::string_view specifier) const override {
-    if (specifier == kTranslationUnit) return FindIncluded(resolver, from);
+    if (const ValuePtr list = ResolveIncludeList(resolver, from, specifier)) return list;
     if (specifier == kUsedNamespaces) return FindUsedNamespaces(resolver, from);
     return ResolveInclude(resolver, from, specifier);
   }

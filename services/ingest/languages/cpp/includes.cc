@@ -63,6 +63,39 @@ ValuePtr FindByEnding(Resolver& resolver, const File& from, std::string_view nam
 
 uint64_t IdOf(ValuePtr module) { return module->decl.file->id(); }
 
+// The resolver keeps lists of modules as the meanings of these specifiers.
+constexpr std::string_view kTranslationUnit = "(translation unit)";
+constexpr std::string_view kDirectIncludes = "(includes)";
+constexpr std::string_view kDirectForeignIncludes = "(foreign includes)";
+
+ValuePtr FindDirectIncludes(Resolver& resolver, const File& file, std::string_view property) {
+  Values modules;
+  for (const std::string_view name : resolver.project().Properties(file, property)) {
+    const ValuePtr module = resolver.Import(file, Name(name));
+    if (module->Is(ValueKind::kModule)) modules.push_back(module);
+  }
+  return resolver.values().Make({.kind = ValueKind::kTuple, .items = modules});
+}
+
+ValuePtr FindTranslationUnit(Resolver& resolver, const File& file) {
+  std::vector<ValuePtr> modules = {resolver.values().Module(file)};
+  absl::flat_hash_set<ValuePtr> seen = {modules[0]};
+  const auto follow = [&](const File& includer, Name list) {
+    for (const ValuePtr module : resolver.Import(includer, list)->items) {
+      if (seen.insert(module).second) modules.push_back(module);
+    }
+  };
+  const bool is_foreign = IsForeignFile(resolver, file);
+  const Name direct(kDirectIncludes);
+  for (size_t next = 0; next < modules.size(); ++next) {
+    const File& includer = *modules[next]->decl.file;
+    follow(includer, direct);
+    if (is_foreign) follow(includer, Name(kDirectForeignIncludes));
+  }
+  std::ranges::sort(modules, {}, IdOf);
+  return resolver.values().Make({.kind = ValueKind::kTuple, .items = modules});
+}
+
 }  // namespace
 
 uint64_t IncludeKeyOf(std::string_view path) {
@@ -91,27 +124,18 @@ ValuePtr ResolveInclude(Resolver& resolver, const File& from, std::string_view i
   return is_own ? values.unknown() : values.External(first.substr(0, first.find('.')));
 }
 
-ValuePtr FindIncluded(Resolver& resolver, const File& file) {
-  std::vector<ValuePtr> modules = {resolver.values().Module(file)};
-  absl::flat_hash_set<ValuePtr> seen = {modules[0]};
-  const auto follow = [&](const File& includer, std::string_view property) {
-    for (const std::string_view name : resolver.project().Properties(includer, property)) {
-      const ValuePtr module = resolver.Import(includer, Name(name));
-      if (module->Is(ValueKind::kModule) && seen.insert(module).second) modules.push_back(module);
-    }
-  };
-  const bool is_foreign = IsForeignFile(resolver, file);
-  for (size_t next = 0; next < modules.size(); ++next) {
-    const File& includer = *modules[next]->decl.file;
-    follow(includer, kIncludeProperty);
-    if (is_foreign) follow(includer, kForeignIncludeProperty);
+ValuePtr ResolveIncludeList(Resolver& resolver, const File& file, std::string_view list) {
+  if (list == kTranslationUnit) return FindTranslationUnit(resolver, file);
+  if (list == kDirectIncludes) return FindDirectIncludes(resolver, file, kIncludeProperty);
+  if (list == kDirectForeignIncludes) {
+    return FindDirectIncludes(resolver, file, kForeignIncludeProperty);
   }
-  std::ranges::sort(modules, {}, IdOf);
-  return resolver.values().Make({.kind = ValueKind::kTuple, .items = modules});
+  return nullptr;
 }
 
 ValueSpan TranslationUnit(Resolver& resolver, const File& file) {
-  return resolver.Import(file, Name(kTranslationUnit))->items;
+  static const Name specifier(kTranslationUnit);
+  return resolver.Import(file, specifier)->items;
 }
 
 bool Includes(Resolver& resolver, const File& file, const File& other) {

@@ -18,11 +18,12 @@ uint64_t IncludeKeyOf(std::string_view path);
 // Preprocessed::includes.
 ValuePtr ResolveInclude(Resolver& resolver, const File& from, std::string_view include);
 
-// The modules of `file` and of all that it includes, directly or not. The resolver keeps the list,
-// as the meaning of the specifier kTranslationUnit, which ResolveModule answers by FindIncluded.
-inline constexpr std::string_view kTranslationUnit = "(translation unit)";
+// The modules of `file` and of all that it includes, directly or not.
 ValueSpan TranslationUnit(Resolver& resolver, const File& file);
-ValuePtr FindIncluded(Resolver& resolver, const File& file);
+
+// ResolveModule's answer to the specifiers under which TranslationUnit has the resolver keep its
+// lists. Null for any other.
+ValuePtr ResolveIncludeList(Resolver& resolver, const File& file, std::string_view list);
 
 // Whether `other` is in the translation unit of `file`.
 bool Includes(Resolver& resolver, const File& file, const File& other);
