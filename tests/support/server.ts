@@ -107,6 +107,8 @@ export class TeamServer {
 
   /** Starts all processes, or the one that was stopped, and waits until all reach each other. */
   async start(service?: Service): Promise<void> {
+    // A process that had not seen the service go would seem to reach it while it is still reconnecting.
+    if (service) await Promise.all(this.processes.map((each) => each.untilDisconnectedFrom(service)));
     await Promise.all((service ? [this.process[service]] : this.processes).map((each) => each.start()));
     await Promise.all(this.processes.map((each) => each.untilConnected()));
   }

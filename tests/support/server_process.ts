@@ -113,6 +113,12 @@ export class ServerProcess {
     return values.length > 0 ? values.reduce((sum, value) => sum + value) : undefined;
   }
 
+  /** Until it knows that it cannot reach that service. At once if it is stopped or does not call it. */
+  async untilDisconnectedFrom(peer: string): Promise<void> {
+    if (this.child?.exitCode !== null || this.child.signalCode !== null) return;
+    await until(`${peer} to be missed`, async () => !(await this.metric("codelore_peer_up", { peer })));
+  }
+
   /** Until it is ready and reaches every service that it calls. */
   async untilConnected(): Promise<void> {
     await until("the server to be ready", async () => {
