@@ -43,13 +43,6 @@ cc_toolchain_config(
         "-Wl,-rpath,$ORIGIN/../lib/codelore",
         "-Wl,-rpath," + PREFIX + "/lib",
         "-Wl,--as-needed",
-        # The loader looks each symbol up in these first, and not after Abseil's eighty libraries.
-        "-lgrpc",
-        "-lprotobuf",
-        "-lstdc++",
-        "-lpthread",
-        "-lc",
-        "-lcrypto",
     ],
     link_libs = [
         "-lstdc++",

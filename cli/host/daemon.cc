@@ -109,12 +109,10 @@ void WaitUntilDone(const Host& host, const Descriptor& termination, const Descri
                    absl::Duration max_idle) {
   std::array<pollfd, 2> events = {
       {{.fd = termination.get(), .events = POLLIN}, {.fd = removal.get(), .events = POLLIN}}};
-  HeapTrimmer heap;
   do {
     poll(events.data(), events.size(), kCheckMilliseconds);
     ReadAvailable(removal.get());
     host.ExitIfFolderIsGone();
-    if (host.IdleFor() > absl::ZeroDuration()) heap.TrimIfGrown();
   } while (events[0].revents == 0 && host.Reachable() && host.IdleFor() < max_idle);
 }
 
@@ -162,7 +160,6 @@ absl::Status LaunchDaemon(FolderLock lock) {
 }
 
 int RunDaemon(const std::filesystem::path& folder) {
-  KeepHeapCompact();
   embedding::Models::OfProcess();  // Notes the current folder, for paths in variables.
   Detach();
   const absl::Status served = Serve(folder);

@@ -1,6 +1,5 @@
 #include "cli/host/platform.h"
 
-#include <malloc.h>
 #include <sys/inotify.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -24,7 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kOwnBinary = "/proc/self/exe";
-constexpr int64_t kGrowthWorthTrimming = 16 << 20;
 
 }  // namespace
 
@@ -82,21 +80,6 @@ int64_t ResidentBytes() {
   int64_t resident_pages = 0;
   std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
   return resident_pages * sysconf(_SC_PAGESIZE);
-}
-
-void KeepHeapCompact() {
-  constexpr int kLargeBlockBytes = 1 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargeBlockBytes);
-  mallopt(M_TRIM_THRESHOLD, kLargeBlockBytes);
-  mallopt(M_ARENA_MAX, std::min(2 * sysconf(_SC_NPROCESSORS_ONLN), 16L));
-}
-
-void HeapTrimmer::TrimIfGrown() {
-  const int64_t resident_bytes = ResidentBytes();
-  settled_bytes_ = std::min(settled_bytes_, resident_bytes);
-  if (resident_bytes < settled_bytes_ + kGrowthWorthTrimming) return;
-  malloc_trim(0);
-  settled_bytes_ = ResidentBytes();
 }
 
 Descriptor WatchForRemoval(const fs::path& folder) {

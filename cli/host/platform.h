@@ -31,20 +31,6 @@ void AllowMoreDescriptors();
 
 int64_t ResidentBytes();
 
-// Left to itself, the allocator comes to hold, in each of many arenas, the most that a thread ever
-// needed. Call it before starting threads.
-void KeepHeapCompact();
-
-// Gives the system back the heap that indexing has freed, which the allocator would keep.
-class HeapTrimmer {
- public:
-  // Trimming holds up other threads, so it happens only if the process has grown since the last.
-  void TrimIfGrown();
-
- private:
-  int64_t settled_bytes_ = 0;
-};
-
 // Becomes readable when the folder is moved or an entry of it is deleted. Read it empty to wait
 // again. It is invalid if the system has no watches left.
 Descriptor WatchForRemoval(const std::filesystem::path& folder);

@@ -32,7 +32,6 @@ namespace {
 using enum absl::LogSeverity;
 
 constexpr absl::Duration kCheckInterval = absl::Milliseconds(100);
-constexpr absl::Duration kTrimInterval = absl::Seconds(5);
 
 // Notified by the first signal. The second ends the process.
 const absl::Notification& WatchSignals() {
@@ -97,13 +96,9 @@ class Process {
   }
 
   absl::Status ServeUntil(const absl::Notification& stop) {
-    HeapTrimmer heap;
-    for (absl::Time trimmed = absl::Now(); !stop.WaitForNotificationWithTimeout(kCheckInterval);) {
+    while (!stop.WaitForNotificationWithTimeout(kCheckInterval)) {
       RETURN_IF_ERROR(inner_->Alive());
       SetReadiness(CheckReadiness());
-      if (absl::Now() - trimmed < kTrimInterval) continue;
-      heap.TrimIfGrown();
-      trimmed = absl::Now();
     }
     return absl::OkStatus();
   }
@@ -159,7 +154,6 @@ class Process {
 }  // namespace
 
 absl::Status RunServer(const ServerSettings& settings) {
-  KeepHeapCompact();
   const absl::Notification& stop = WatchSignals();
   umask(S_IRWXG | S_IRWXO);
   AllowMoreDescriptors();

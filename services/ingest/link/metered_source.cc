@@ -1,7 +1,5 @@
 #include "services/ingest/link/metered_source.h"
 
-#include <malloc.h>
-
 #include <utility>
 
 #include "lib/parallel/parallel_for.h"
@@ -19,8 +17,6 @@ constexpr size_t kPartsForLinking = 8;
 bool IsWorthUnloading(size_t bytes) { return bytes > FactsBudget() / kPartsWorthUnloading; }
 
 }  // namespace
-
-void ReturnFreedMemory() { malloc_trim(0); }
 
 absl::StatusOr<std::shared_ptr<const FileFacts>> MeteredSource::Load(const SourceFile& file) {
   ASSIGN_OR_RETURN(std::shared_ptr<const FileFacts> facts, source_.Load(file));
@@ -40,7 +36,6 @@ absl::Status MeteredSource::ForEach(size_t count, absl::FunctionRef<absl::Status
     if (next == count) return absl::OkStatus();
     UnloadAll();
     unloaded();
-    ReturnFreedMemory();
   }
 }
 

@@ -12,10 +12,6 @@
 
 namespace codelore::ingest {
 
-// Hands the memory of dropped facts back to the system. The allocator would keep it for the threads
-// that parsed them, while others grow.
-void ReturnFreedMemory();
-
 class MeteredSource final : public FactsSource {
  public:
   // Both must outlive this.

@@ -212,7 +212,6 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
       const std::span<Entry> wave = std::span(work).subspan(first, count);
       for (const Entry& entry : wave) files_->Unload(entry.file->id());
       follow_table(wave);
-      ReturnFreedMemory();
     }
     first += count;
   }
@@ -220,7 +219,6 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
   if (is_bulk) {
     metered.UnloadAll();
     follow_table(work);
-    ReturnFreedMemory();
   }
   metered.Settle();
   return work.size();
