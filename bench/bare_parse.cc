@@ -5,23 +5,8 @@
 #include <sstream>
 #include <string>
 
+#include "third_party/grammars/all.h"
 #include "tree_sitter/api.h"
-
-extern "C" {
-const TSLanguage* tree_sitter_c();
-const TSLanguage* tree_sitter_c_sharp();
-const TSLanguage* tree_sitter_cpp();
-const TSLanguage* tree_sitter_go();
-const TSLanguage* tree_sitter_java();
-const TSLanguage* tree_sitter_javascript();
-const TSLanguage* tree_sitter_kotlin();
-const TSLanguage* tree_sitter_php();
-const TSLanguage* tree_sitter_python();
-const TSLanguage* tree_sitter_ruby();
-const TSLanguage* tree_sitter_rust();
-const TSLanguage* tree_sitter_tsx();
-const TSLanguage* tree_sitter_typescript();
-}
 
 int main() {
   const std::map<std::string, const TSLanguage*> grammars = {

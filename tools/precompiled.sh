@@ -21,7 +21,8 @@ hash_of() { cat "$@" | sha256sum | cut -c1-12; }
 # include_headers_of FOLDER GRPC_SOURCES [EXCLUSION]: each source pays for the templates in its
 # precompiled header, so only those that need gRPC's get them.
 include_headers_of() {
-  local test='_test\.cc$' rpc=$2 others=${3:+,-$3}
+  # Bazel tries each pattern on a file's label too, which the patterns of paths would not exclude.
+  local test='_test\.cc$' rpc=$2 others=,-^//${3:+,-$3}
   # One header serves every level of optimisation, which Clang would otherwise refuse.
   local include=-Xclang,-fno-validate-pch,-include-pch,$1
   precompiled_options+=(

@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "lib/embedding/files.h"
 #include "lib/encoding/utf8.h"
+#include "lib/files/folder_size.h"
 #include "lib/files/replace_file.h"
 #include "lib/status/macros.h"
 
@@ -30,11 +31,11 @@ std::string ReadLine(const fs::path& path) {
   return ToValidUtf8(absl::StripAsciiWhitespace(ReadFile(path, 1000).value_or("")));
 }
 
-template <typename Iterator>
 std::vector<fs::directory_entry> EntriesOf(const fs::path& folder) {
   std::vector<fs::directory_entry> entries;
   std::error_code error;
-  for (Iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
     entries.push_back(*entry);
   }
   return entries;
@@ -63,18 +64,13 @@ bool Shelf::Has(std::string_view name) const {
 }
 
 Shelf::Entry Shelf::Describe(std::string_view name) const {
-  Entry model = {std::string(name), ReadLine(FolderOf(name) / kRevisionFile)};
-  for (const auto& file : EntriesOf<fs::recursive_directory_iterator>(FolderOf(name))) {
-    std::error_code error;
-    if (const uint64_t bytes = file.file_size(error); !error) model.bytes += bytes;
-  }
-  return model;
+  return {std::string(name), ReadLine(FolderOf(name) / kRevisionFile), FolderBytes(FolderOf(name))};
 }
 
 std::vector<Shelf::Entry> Shelf::List() const {
   std::vector<Entry> models;
-  for (const auto& owner : EntriesOf<fs::directory_iterator>(folder_)) {
-    for (const auto& model : EntriesOf<fs::directory_iterator>(owner)) {
+  for (const auto& owner : EntriesOf(folder_)) {
+    for (const auto& model : EntriesOf(owner)) {
       const std::string name = owner.path().filename() / model.path().filename();
       if (IsHubName(name) && Has(name)) models.push_back(Describe(name));
     }

@@ -6,6 +6,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/folder_size.h"
 #include "lib/metrics/metrics.h"
 #include "lib/storage/engine.h"
 #include "lib/storage/format_stamp.h"
@@ -225,17 +226,7 @@ void Database::PublishMetrics() {
   }
 }
 
-uint64_t Database::DiskBytes() const {
-  uint64_t total = 0;
-  std::error_code error;
-  for (std::filesystem::directory_iterator file(engine_->folder(), error), end;
-       !error && file != end; file.increment(error)) {
-    std::error_code vanished;
-    const uint64_t size = file->file_size(vanished);
-    if (!vanished) total += size;
-  }
-  return total;
-}
+uint64_t Database::DiskBytes() const { return FolderBytes(engine_->folder()); }
 
 uint64_t Database::MemoryBytes() const {
   uint64_t total = 0;

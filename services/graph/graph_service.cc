@@ -76,9 +76,9 @@ class GraphService final : public v1::GraphService::Service {
   absl::StatusOr<Models> OpenWithModels(grpc::ServerContext* context, const Request& request,
                                         std::string_view text) {
     ASSIGN_OR_RETURN(auto snapshot, Open(request.context(), request.snapshot()));
-    return Models{semantic_,
-                  {request.context().repository(), request.snapshot(), std::move(snapshot), text,
-                   rpc::CallScope(context)}};
+    return Models{
+        semantic_,
+        {request.context().repository(), std::move(snapshot), text, rpc::CallScope(context)}};
   }
 
   template <typename Request, typename Response, typename Answer, typename... More>

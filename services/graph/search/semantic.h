@@ -20,7 +20,6 @@ class SemanticSearch {
  public:
   struct Question {
     std::string_view repository;
-    std::string_view snapshot_id;
     // May be kept after the call, to make its vectors in the background.
     std::shared_ptr<const Snapshot> snapshot;
     // From one word to 1 MB, with what matters most first. Models read as much as they can.

@@ -13,7 +13,7 @@ namespace codelore::graph {
 namespace {
 
 // Raise it with any change to the layout, or to how text becomes terms, roles or filters.
-constexpr uint32_t kVersion = 3;
+constexpr uint32_t kVersion = 4;
 
 // The stored form is this header and then arrays, each after its length and padded to four bytes.
 struct Header {
@@ -53,8 +53,6 @@ void WriteFiles(std::span<const FileTerms> files, std::string& out) {
   std::vector<uint32_t> lengths;
   std::vector<uint32_t> filter_starts = {0};
   std::string filters;
-  std::vector<uint32_t> name_starts = {0};
-  std::string names;
   for (const FileTerms& file : files) {
     uint32_t length = 0;
     for (const FileTerms::Symbol& symbol : file.symbols) {
@@ -66,8 +64,6 @@ void WriteFiles(std::span<const FileTerms> files, std::string& out) {
     lengths.push_back(length);
     filters += file.trigram_filter;
     filter_starts.push_back(filters.size());
-    if (!file.symbols.empty()) names += file.symbols[0].folded_name;
-    name_starts.push_back(names.size());
   }
   WriteArray(traits, out);
   WriteArray(symbol_files, out);
@@ -75,8 +71,6 @@ void WriteFiles(std::span<const FileTerms> files, std::string& out) {
   WriteArray(lengths, out);
   WriteArray(filter_starts, out);
   WriteArray(filters, out);
-  WriteArray(name_starts, out);
-  WriteArray(names, out);
 }
 
 // Calls `visit` with each use of a term, in the order of the symbols.
@@ -207,7 +201,7 @@ bool TermIndex::Attach(std::string bytes) {
   std::string_view in = this->bytes().substr(sizeof(Header));
   const auto read = [&](auto&... arrays) { return (ReadArray(in, arrays) && ...); };
   return read(traits_, symbol_files_, file_starts_, file_lengths_, filter_starts_, filters_) &&
-         read(file_name_starts_, file_names_, terms_, posting_starts_, postings_) &&
+         read(terms_, posting_starts_, postings_) &&
          read(name_starts_, names_, named_starts_, named_symbols_) && in.empty();
 }
 

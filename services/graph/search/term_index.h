@@ -80,8 +80,6 @@ class TermIndex {
   Numbers file_lengths_;
   Numbers filter_starts_;
   std::span<const char> filters_;
-  Numbers file_name_starts_;
-  std::span<const char> file_names_;
   Numbers terms_;  // Sorted.
   Numbers posting_starts_;
   std::span<const char> postings_;  // Each a varint step from the symbol before, then its Uses.

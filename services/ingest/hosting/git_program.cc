@@ -18,6 +18,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "lib/encoding/file_name.h"
+#include "lib/files/folder_size.h"
 #include "lib/process/child_process.h"
 #include "lib/status/macros.h"
 #include "services/ingest/hosting/credentials.h"
@@ -82,14 +83,7 @@ OriginRefs ParseRefs(std::string_view listing) {
 }
 
 absl::Status CheckSize(const std::filesystem::path& mirror, int64_t limit) {
-  int64_t bytes = 0;
-  std::error_code error;
-  for (std::filesystem::recursive_directory_iterator file(mirror, error), end;
-       !error && file != end; file.increment(error)) {
-    std::error_code no_file;
-    if (const uint64_t size = file->file_size(no_file); !no_file) bytes += size;
-  }
-  if (bytes <= limit) return absl::OkStatus();
+  if (std::cmp_less_equal(FolderBytes(mirror), limit)) return absl::OkStatus();
   return absl::OutOfRangeError(
       absl::StrCat("the repository's mirror has over ", limit, " bytes; raise --max-mirror-bytes"));
 }

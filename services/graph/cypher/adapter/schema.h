@@ -11,7 +11,6 @@
 namespace codelore::graph {
 
 // The label of code is its NodeKind less one, and the type of an edge its EdgeKind less one.
-inline constexpr cypher::LabelId kFileLabel = 0;
 inline constexpr cypher::LabelId kPackageLabel = 7;
 inline constexpr cypher::LabelId kEntityLabel = 8;
 inline constexpr cypher::TypeId kAboutType = 7;

@@ -126,7 +126,6 @@ class Value {
   bool is(Type type) const { return type_ == type; }
   bool is_null() const { return type_ == Type::kNull; }
   bool is_number() const { return is(Type::kInteger) || is(Type::kFloat); }
-  bool is_true() const { return is(Type::kBoolean) && boolean(); }
 
   // Each is for values of its own type.
   bool boolean() const { return data_.integer != 0; }
