@@ -9,8 +9,8 @@ import { TeamServer, until } from "./support/server.ts";
 const callers = { symbol: "apply_discount", direction: "callers", repo: "shop" };
 
 /** It is stopped, and polls nothing. */
-async function usedServer(t: TestContext) {
-  const server = await TeamServer.start({ flags: ["--poll-interval", "0"] });
+async function usedServer(t: TestContext, split = false) {
+  const server = await TeamServer.start({ split, flags: ["--poll-interval", "0"] });
   t.after(() => server.stop());
   await server.addRepository("shop", { ...shop, ...haystack(40) });
   await server.askTool("knowledge", { action: "store", text: "We round in apply_discount", repo: "shop" });
@@ -26,6 +26,14 @@ test("a server indexes again from its mirror, though the origin is down", async 
   await server.start();
   assert.equal(await server.askTool("relations", callers), answer);
   assert.ok(server.process.graph.log.some(({ message }) => /was damaged .* has been rebuilt/.test(message)));
+});
+
+test("the other processes of a split server go on with a graph service that has rebuilt its index", async (t) => {
+  const { server, answer, folder } = await usedServer(t, true);
+  damages["a missing table"](folder("store"));
+  await server.start("graph");
+  assert.ok((await server.askTool("relations", callers)).endsWith(answer));
+  assert.equal(await server.process.graph.metric("codelore_index_rebuilds_total"), 1);
 });
 
 test("a question that meets the damage is answered, and the branch gets its ref again", async (t) => {

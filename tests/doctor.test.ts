@@ -83,6 +83,20 @@ test("it tells damaged knowledge from a damaged index, and from a newer format",
   assert.match(await examineUntouched(box), /^error store: .*has format 99[^]*^error knowledge: .*codelore restore/m);
 });
 
+test("it finds a process that hangs or runs another binary, and a restore that was cut short", async (t) => {
+  const box = prepare(t);
+  const { pid } = await box.status();
+  const copy = path.join(box.root, "bin/newer");
+  fs.copyFileSync(binary, copy);
+  assert.match((await box.runProgram(copy, ["doctor"])).stdout, /^warning +process .*runs another binary.*\n +-> run `codelore stop`/m);
+  process.kill(pid, "SIGSTOP");
+  const findings = await examine(box).finally(() => process.kill(pid, "SIGCONT"));
+  assert.match(findings, new RegExp(`^error process: pid ${pid} does not answer.*codelore stop`, "m"));
+  await box.ask("stop");
+  box.write({ restoring: "" }, box.env.CODELORE_DATA_DIR);
+  assert.match(await examineUntouched(box), /^error data: a restore .* was cut short.*--force/m);
+});
+
 test("it names mistakes in settings, models and agents' configs", async (t) => {
   const box = prepare(t);
   box.write({

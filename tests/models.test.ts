@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { test, type TestContext } from "node:test";
 import { configure, find, LocalServer, MEANINGS, until, vectorsOf, ZOO } from "./models/fixtures.ts";
+import { damages } from "./support/damage.ts";
 import { type Files, Sandbox } from "./support/sandbox.ts";
 
 /** In Model2Vec's format, with a dimension for each meaning. */
@@ -81,6 +82,22 @@ test("a pulled model comes into use by itself, and only the pull uses the networ
   assert.match(await box.ask("models", "list"), /code: zoo\/words\n[^]*\n {2}zoo\/words@a1/);
   await box.ask("models", "remove", "zoo/words");
   assert.equal((await find(box, "some cat")).ranker, "lexical");
+});
+
+test("damaged vectors are made again", async (t) => {
+  const box = new Sandbox(t, ZOO);
+  await startHub(t, box);
+  await box.ask("models", "pull", "zoo/words");
+  for (const damage of [damages["no CURRENT"], damages["a manifest cut short"]]) {
+    await box.ask("models", "embed");
+    await box.ask("stop");
+    damage(path.join(box.root, "data/vectors"));
+    const { code, stdout, stderr } = await box.run("models", "embed");
+    assert.equal(code, 0, stderr);
+    assert.match(stdout, /6 vectors/);
+    assert.equal((await find(box, "some cat")).best, "feed");
+  }
+  assert.equal(fs.globSync("data/damaged/vectors-*/", { cwd: box.root }).length, 2);
 });
 
 test("a new revision replaces the model and its vectors, unless it is faulty", async (t) => {

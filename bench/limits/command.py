@@ -1,6 +1,7 @@
 """Goes to and past each limit of docs/limits.md, under a cap on memory and time."""
 
 import argparse
+import os
 import subprocess
 from pathlib import Path
 
@@ -12,4 +13,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     script = Path(__file__).with_suffix(".ts")
     command = ["node", "--test-reporter=spec", str(script), arguments.pattern]
-    return subprocess.run(command, check=False).returncode
+    environment = os.environ | {"CODELORE_ADOPTER": str(os.getpid())}
+    return subprocess.run(command, env=environment, check=False).returncode

@@ -1,4 +1,4 @@
-// What a trial works with. No command leaves a background process, so that the cap sees all memory.
+// What a trial works with.
 import assert from "node:assert/strict";
 import type { TestContext } from "node:test";
 import { shop } from "../../tests/support/projects.ts";
