@@ -87,7 +87,7 @@ class VectorsTest : public testing::Test, public embedding::Models {
     const auto is_function = [](Node node) { return node.kind() == v1::NODE_KIND_FUNCTION; };
     std::vector<std::string> names;
     for (const SemanticSearch::Neighbour& neighbour :
-         search_->Nearest({repository_, "", snapshot, text}, count, is_function)) {
+         search_->Nearest({repository_, snapshot, text}, count, is_function)) {
       names.emplace_back(neighbour.node.name());
     }
     return names;
