@@ -23,13 +23,15 @@ test("the TCK's judge tells values apart, but not spellings", () => {
   assert.equal(canonical("[1, 2]", false), canonical("[2, 1]", false));
 });
 
-const absence = !fs.existsSync(tckFolder) && `THE TCK WAS NOT RUN: there is no ${tckFolder}; set CODELORE_TCK`;
-if (absence) console.error(absence);
-
-test("the engine passes the TCK's read-only cases, and refuses its writes", { skip: absence }, () => {
-  const { reads, writes } = runTck();
-  console.log([tableOf(reads), `${writes.length} cases write.`, ...failuresOf(reads)].join("\n"));
-  assert.ok(reads.length > 0 && writes.length > 0, `${tckFolder} has no features`);
-  assert.deepEqual(failuresOf(writes), []);
-  assert.equal(failuresOf(reads).length, 0);
-});
+// The TCK is not part of this repository. A folder that was asked for must be there.
+if (process.env.CODELORE_TCK || fs.existsSync(tckFolder)) {
+  test("the engine passes the TCK's read-only cases, and refuses its writes", () => {
+    const { reads, writes } = runTck();
+    console.log([tableOf(reads), `${writes.length} cases write.`, ...failuresOf(reads)].join("\n"));
+    assert.ok(reads.length > 0 && writes.length > 0, `${tckFolder} has no features`);
+    assert.deepEqual(failuresOf(writes), []);
+    assert.equal(failuresOf(reads).length, 0);
+  });
+} else {
+  console.error(`THE TCK WAS NOT RUN: there is no ${tckFolder}; set CODELORE_TCK`);
+}
