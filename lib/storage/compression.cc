@@ -88,9 +88,10 @@ absl::StatusOr<std::string> Compress(std::string_view data, std::string_view bas
 absl::StatusOr<std::string> Decompress(std::string_view frame, std::string_view base) {
   // The codes for "unknown" and "error" are above the limit too.
   const uint64_t expected = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  // A block takes at least four bytes.
-  if (expected > kMaxBytes || expected > frame.size() * (ZSTD_BLOCKSIZE_MAX / 4)) {
-    return absl::DataLossError("compressed data has a damaged header");
+  // The blocks must fill the frame, and each takes at least four bytes.
+  if (expected > kMaxBytes || expected > frame.size() * (ZSTD_BLOCKSIZE_MAX / 4) ||
+      ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) {
+    return absl::DataLossError("compressed data is damaged: it does not fit its header");
   }
   const auto context = Pool<ZSTD_DCtx, ZSTD_createDCtx, ZSTD_freeDCtx>::Borrow();
   ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_and_parameters);

@@ -19,7 +19,8 @@ bool IsBranch(std::string_view ref) {
 }
 
 std::string Format(storage::Micros time) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time), absl::UTCTimeZone());
+  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time),
+                          absl::UTCTimeZone());
 }
 
 absl::StatusOr<v1::RefState> StateOf(const Partition& partition, const storage::Version& version) {

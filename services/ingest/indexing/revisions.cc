@@ -20,7 +20,8 @@ namespace {
 constexpr size_t kLongestRevision = 1000;
 
 std::string FormatMoment(int64_t time) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time), absl::UTCTimeZone());
+  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time),
+                          absl::UTCTimeZone());
 }
 
 // One request for anything but the present working tree.

@@ -160,7 +160,7 @@ class MetadataReader {
   absl::Status Finish() {
     // An agenda for next week is known today, and would be hidden until then.
     if (date_ && *date_ > absl::Now()) {
-      document_.properties["date"] = absl::FormatTime("%Y-%m-%d", *date_, absl::UTCTimeZone());
+      document_.properties["date"] = absl::FormatTime("%E4Y-%m-%d", *date_, absl::UTCTimeZone());
     } else if (!document_.valid_from) {
       document_.valid_from = date_;
     }

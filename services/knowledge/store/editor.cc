@@ -98,7 +98,7 @@ absl::Status Editor::End(std::string_view id_or_key, Interval valid, const Cause
     ending.set_reason(cause.reason);
     ending.set_successor(cause.successor);
     ending.set_from(valid.from);
-    RETURN_IF_ERROR(NoteEnding(key, std::move(ending)));
+    RETURN_IF_ERROR(NoteEndings(key, {std::move(ending)}));
 
     ASSIGN_OR_RETURN(const auto children,
                      tables_.Follow(Link::kByOrigin, OriginUnder(version.claim)));
@@ -117,10 +117,11 @@ absl::Status Editor::Replay(const pb::Step& step) {
     const pb::Claim& claim = versions.front().claim;
     ended_.insert(claim.id());
     if (claim.has_head()) RETURN_IF_ERROR(CopyToEnds(claim));
-    for (pb::Endings::Ending ending : step.endings()) {
+    std::vector<pb::Endings::Ending> endings(step.endings().begin(), step.endings().end());
+    for (pb::Endings::Ending& ending : endings) {
       if (ending.origin_time() == 0) ending.set_origin_time(step.time());
-      RETURN_IF_ERROR(NoteEnding(key, std::move(ending)));
     }
+    if (!endings.empty()) RETURN_IF_ERROR(NoteEndings(key, std::move(endings)));
   }
   for (const pb::Step::Put& put : step.puts()) {
     pb::Claim claim = put.claim();
@@ -131,11 +132,13 @@ absl::Status Editor::Replay(const pb::Step& step) {
   return absl::OkStatus();
 }
 
-absl::Status Editor::NoteEnding(std::string_view key, pb::Endings::Ending ending) {
+absl::Status Editor::NoteEndings(std::string_view key, std::vector<pb::Endings::Ending> added) {
   ASSIGN_OR_RETURN(auto endings, transaction_.GetMessage<pb::Endings>(tables_.EndingsKey(key)));
   if (!endings) endings.emplace();
-  ending.set_time(now_);
-  *endings->add_endings() = std::move(ending);
+  for (pb::Endings::Ending& ending : added) {
+    ending.set_time(now_);
+    *endings->add_endings() = std::move(ending);
+  }
   transaction_.Put(tables_.EndingsKey(key), endings->SerializeAsString());
   return absl::OkStatus();
 }

@@ -58,7 +58,7 @@ class Editor {
 
  private:
   absl::Status Put(pb::Claim claim, Interval valid, bool is_new);
-  absl::Status NoteEnding(std::string_view key, pb::Endings::Ending ending);
+  absl::Status NoteEndings(std::string_view key, std::vector<pb::Endings::Ending> added);
   absl::Status CopyToEnds(const pb::Claim& claim, const Versions& versions);
   absl::Status CopyToEnds(const pb::Claim& claim);
 

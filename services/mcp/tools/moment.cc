@@ -68,15 +68,21 @@ std::optional<absl::Time> ParseRelative(const std::string& text, absl::Time now)
 
 absl::StatusOr<absl::Time> ParseMoment(std::string_view text, absl::Time now) {
   const std::string lower = absl::AsciiStrToLower(absl::StripAsciiWhitespace(text));
-  if (const auto time = ParseAbsolute(lower)) return *time;
-  if (const auto time = ParseRelative(lower, now)) return *time;
+  std::optional<absl::Time> time = ParseAbsolute(lower);
+  if (!time) time = ParseRelative(lower, now);
+  if (time) {
+    const absl::civil_year_t year = absl::ToCivilYear(*time, absl::UTCTimeZone()).year();
+    if (year >= 1 && year <= 9999) return *time;
+    return absl::InvalidArgumentError(Quoted(text) + " is outside the years 1 to 9999");
+  }
   return absl::InvalidArgumentError(
       absl::StrCat(Quoted(text), " is not a clear, valid time; write it as 2026-03-01, ",
                    "2026-03-01T14:30:00+01:00 or \"3 days ago\""));
 }
 
 std::string FormatMoment(int64_t micros) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(micros), absl::UTCTimeZone());
+  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(micros),
+                          absl::UTCTimeZone());
 }
 
 }  // namespace codelore::mcp

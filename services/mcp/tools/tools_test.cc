@@ -106,12 +106,14 @@ TEST(MomentTest, ReadsClearTimesAndRefusesOthers) {
            {"2w", "2024-03-17T12:00:00Z"},
            {"1 month ago", "2024-02-29T12:00:00Z"},
            {"1.year.ago", "2023-03-31T12:00:00Z"},
+           {"0262-03-01", "0262-03-01T00:00:00Z"},
        }) {
     ASSERT_OK_AND_ASSIGN(const absl::Time time, ParseMoment(text, now));
     EXPECT_EQ(FormatMoment(absl::ToUnixMicros(time)), expected) << text;
   }
-  for (const char* text : {"01/02/2024", "3m", "1700000000", "2023-02-29", "2024-01-01T25:00",
-                           "2024-01-01 12:00 CST", "monday", "2024", "-3 days"}) {
+  for (const char* text :
+       {"01/02/2024", "3m", "1700000000", "2023-02-29", "2024-01-01T25:00", "2024-01-01 12:00 CST",
+        "monday", "2024", "-3 days", "999999 years ago", "9999-12-31T23:00-02:00"}) {
     EXPECT_FALSE(ParseMoment(text, now).ok()) << text;
   }
 }
