@@ -38,7 +38,7 @@ export const codeTrials: Trials = {
     for (const skipped of [/past\.py.*nested/, /far\.py.*nested/]) assert.match(status, skipped);
     assert.doesNotMatch(status, /at\.py/);
   },
-  "Parsing a file with syntax errors": ["services/ingest/fuzzing/recovery_test.cc", "GivesUpOnAnErrorThatKeepsGrowing"],
+  "Parsing a file": ["services/ingest/fuzzing/recovery_test.cc", "GivesUpOnAnErrorThatKeepsGrowing"],
   async "Nesting of folders"(lab, levels) {
     const files = { [`${"a/".repeat(levels)}at.py`]: "def deepest(): pass\n", [`${"b/".repeat(10 * levels)}past.py`]: "" };
     assert.match(await lab.statusWith(files), /b\/b.*deep/);

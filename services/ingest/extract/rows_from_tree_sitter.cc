@@ -20,33 +20,46 @@ constexpr uint64_t kBytesPerProgressReport = 10;
 constexpr size_t kRequestedBytesAlwaysAllowed = 256 << 20;
 constexpr size_t kRequestedBytesPerByte = 1000;
 
+// Nor do they if each step looks ahead over the rest of the text. The parser gets the text in
+// pieces, so that this shows.
+constexpr size_t kPieceBytes = 1024;
+constexpr size_t kBytesAlwaysRead = 50'000'000;
+constexpr size_t kReadsPerByte = 200;
+
 struct Allowance {
   int64_t reports_left;
+  int64_t pieces_left;
   size_t most_requested_bytes;
   const ParserMemory& memory;
+  std::string_view text;
 };
+
+const char* ReadPiece(void* payload, uint32_t offset, TSPoint, uint32_t* size) {
+  Allowance& allowance = *static_cast<Allowance*>(payload);
+  const std::string_view piece =
+      allowance.text.substr(std::min<size_t>(offset, allowance.text.size()), kPieceBytes);
+  --allowance.pieces_left;
+  *size = piece.size();
+  return piece.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): sized above.
+}
 
 bool IsSpent(TSParseState* state) {
   Allowance& allowance = *static_cast<Allowance*>(state->payload);
-  return --allowance.reports_left < 0 ||
+  return --allowance.reports_left < 0 || allowance.pieces_left < 0 ||
          allowance.memory.requested_bytes() > allowance.most_requested_bytes;
 }
 
 // Null if the parser has spent its allowance.
 TSTree* ParseWithinLimit(TSParser* parser, std::string_view text, const ParserMemory& memory) {
-  const TSInput input = {
-      .payload = &text,
-      .read =
-          [](void* payload, uint32_t offset, TSPoint, uint32_t* size) {
-            const std::string_view whole = *static_cast<std::string_view*>(payload);
-            const std::string_view rest = whole.substr(std::min<size_t>(offset, whole.size()));
-            *size = rest.size();
-            return rest.data();  // NOLINT(bugprone-suspicious-stringview-data-usage): sized above.
-          },
-      .encoding = TSInputEncodingUTF8};
   Allowance allowance = {
-      static_cast<int64_t>(kProgressReportsAlwaysAllowed + text.size() / kBytesPerProgressReport),
-      kRequestedBytesAlwaysAllowed + text.size() * kRequestedBytesPerByte, memory};
+      .reports_left = static_cast<int64_t>(kProgressReportsAlwaysAllowed +
+                                           text.size() / kBytesPerProgressReport),
+      .pieces_left =
+          static_cast<int64_t>((kBytesAlwaysRead + text.size() * kReadsPerByte) / kPieceBytes),
+      .most_requested_bytes = kRequestedBytesAlwaysAllowed + text.size() * kRequestedBytesPerByte,
+      .memory = memory,
+      .text = text};
+  const TSInput input = {.payload = &allowance, .read = ReadPiece, .encoding = TSInputEncodingUTF8};
   const TSParseOptions options = {.payload = &allowance, .progress_callback = IsSpent};
   return ts_parser_parse_with_options(parser, nullptr, input, options);
 }

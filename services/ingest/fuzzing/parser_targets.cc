@@ -1,16 +1,12 @@
 // Our own parser of the grammars' tables, against tree-sitter's.
 #include "lib/fuzzing/target.h"
 #include "services/ingest/extract/rows.h"
-
-using Grammar = const TSLanguage*();
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" Grammar tree_sitter_c, tree_sitter_c_sharp, tree_sitter_cpp, tree_sitter_go,
-    tree_sitter_java, tree_sitter_javascript, tree_sitter_kotlin, tree_sitter_php,
-    tree_sitter_python, tree_sitter_ruby, tree_sitter_rust, tree_sitter_tsx, tree_sitter_typescript;
-// NOLINTEND(readability-identifier-naming)
+#include "third_party/grammars/all.h"
 
 namespace codelore::ingest {
 namespace {
+
+using Grammar = const TSLanguage*();
 
 constexpr std::pair<std::string_view, Grammar*> kGrammars[] = {
     {".c", tree_sitter_c},           {".cc", tree_sitter_cpp},       {".h", tree_sitter_cpp},

@@ -22,6 +22,28 @@ TEST(Recovery, ReadsAShortOneAndManySeparateOnes) {
   EXPECT_TRUE(ExtractRepeated("typescript", "function f() { let = ; }\n", 5000).ok());
 }
 
+TEST(LookingAhead, EndsWhenEachTokenReadsTheRestOfTheFile) {
+  const auto after_comments = [](int count) {
+    std::string text = "fun f() {\n  g()\n";
+    while (count-- > 0)
+      text += "  // Kotlin's scanner looks past each of these for the next code.\n";
+    return Extract(*LanguageNamed("kotlin"), text + "  close()\n}\n").status();
+  };
+  EXPECT_TRUE(after_comments(500).ok());
+  EXPECT_EQ(after_comments(10'000).message(), "too hard to parse");
+}
+
+TEST(Recovery, ReadsWideCharactersWhereverThePiecesOfTheTextEnd) {
+  std::string text = "def broken(:\n  pass\n";
+  for (int i = 0; i < 500; ++i) text += "def 日本語" + std::to_string(i) + "(): pass\n";
+  LinkedFiles linked;
+  ASSERT_TRUE(linked.Set({{"a.py", text}}).ok());
+  const auto is_whole = [](const v1::Symbol& symbol) {
+    return symbol.name().starts_with("日本語");
+  };
+  EXPECT_EQ(std::ranges::count_if(linked.graphs().at("a.py").symbols(), is_whole), 500);
+}
+
 TEST(Declarations, OfThousandsOnlyTheirOwnCallsAreUnresolved) {
   for (const int count : {50, 5000}) {
     std::string text;

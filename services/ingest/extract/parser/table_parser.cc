@@ -18,6 +18,8 @@ constexpr size_t kMaxNewReadings = 11;
 // always tree-sitter that refuses a text.
 constexpr size_t kWorkAlwaysAllowed = 200'000;
 constexpr size_t kWorkPerByte = 3;
+// Reading so many bytes of the text counts as one unit.
+constexpr size_t kBytesReadPerWork = 32;
 
 using Reduction = decltype(TSParseAction::reduce);
 
@@ -62,7 +64,9 @@ class TableParser {
   const Frame& TopOf(size_t reading) const { return stacks_[readings_[reading].top]; }
 
   bool MayGoOn() const {
-    return forest_.size() + stacks_.work() + extras_moved_ < work_allowed_ && !stacks_.is_broken();
+    const size_t reading = tokenizer_.bytes_read() / kBytesReadPerWork;
+    return forest_.size() + stacks_.work() + extras_moved_ + reading < work_allowed_ &&
+           !stacks_.is_broken();
   }
 
   // Reduces until the reading can shift its next token, and does. It may start other readings.

@@ -15,10 +15,9 @@ constexpr TSStateId kAnyToken = 0;
 
 void IgnoreLog(const TSLexer*, const char*, ...) {}
 
-uint32_t ColumnAfter(std::string_view text) {
+std::string_view LastLineOf(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  return std::ranges::count_if(text.substr(text.rfind('\n') + 1),
-                               [](char byte) { return (byte & 0xC0) != 0x80; });
+  return text.substr(text.rfind('\n') + 1);
 }
 
 }  // namespace
@@ -50,9 +49,11 @@ Tokenizer::Cursor::Cursor(std::string_view whole) : TSLexer(), text(whole) {
     Cursor& self = *static_cast<Cursor*>(lexer);
     self.token_end = self.at;
   };
-  get_column = [](TSLexer* lexer) {
-    const Cursor& self = *static_cast<Cursor*>(lexer);
-    return ColumnAfter(self.text.substr(0, self.at));
+  get_column = [](TSLexer* lexer) -> uint32_t {
+    Cursor& self = *static_cast<Cursor*>(lexer);
+    const std::string_view line = LastLineOf(self.text.substr(0, self.at));
+    self.bytes_read += line.size();
+    return std::ranges::count_if(line, [](char byte) { return (byte & 0xC0) != 0x80; });
   };
   is_at_included_range_start = [](const TSLexer* lexer) {
     const Cursor& self = *static_cast<const Cursor*>(lexer);
@@ -64,7 +65,8 @@ Tokenizer::Cursor::Cursor(std::string_view whole) : TSLexer(), text(whole) {
 
 inline void Tokenizer::Cursor::Begin(uint32_t position) {
   if (position == 0 && text.starts_with(kByteOrderMark)) position = kByteOrderMark.size();
-  at = token_start = position;
+  bytes_read += at - began_at;
+  at = began_at = token_start = position;
   token_end = kUnmarked;
   result_symbol = 0;
   Decode();

@@ -47,6 +47,9 @@ class Tokenizer {
     return is_here && LastSuits(state) ? &last_ : Read(state, position, memory);
   }
 
+  // How much of the text it has gone over. A scanner may look far ahead for each token.
+  size_t bytes_read() const { return cursor_.bytes_read; }
+
  private:
   // The text as the generated code sees it.
   struct Cursor : TSLexer {
@@ -61,6 +64,8 @@ class Tokenizer {
     uint32_t width = 0;
     uint32_t token_start = 0;
     uint32_t token_end = 0;
+    uint32_t began_at = 0;
+    size_t bytes_read = 0;
   };
 
   // These fill `last_`, if they find a token.
