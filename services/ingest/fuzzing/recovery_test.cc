@@ -23,14 +23,14 @@ TEST(Recovery, ReadsAShortOneAndManySeparateOnes) {
 }
 
 TEST(LookingAhead, EndsWhenEachTokenReadsTheRestOfTheFile) {
-  const auto after_comments = [](int count) {
-    std::string text = "fun f() {\n  g()\n";
-    while (count-- > 0)
-      text += "  // Kotlin's scanner looks past each of these for the next code.\n";
+  // At each of these, Kotlin's scanner reads on to the end of them all.
+  const auto divided = [](int count) {
+    std::string text = "fun f() {\n  g() ";
+    while (count-- > 0) text += "/ @a(b)\n";
     return Extract(*LanguageNamed("kotlin"), text + "  close()\n}\n").status();
   };
-  EXPECT_TRUE(after_comments(500).ok());
-  EXPECT_EQ(after_comments(10'000).message(), "too hard to parse");
+  EXPECT_TRUE(divided(100).ok());
+  EXPECT_EQ(divided(10'000).message(), "too hard to parse");
 }
 
 TEST(Recovery, ReadsWideCharactersWhereverThePiecesOfTheTextEnd) {
