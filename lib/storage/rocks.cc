@@ -49,8 +49,8 @@ rocksdb::Options MakeOptions(rocksdb::Env* env) {
   options.compression_opts.level = -16;
   options.write_buffer_size = kWriteBufferBytes;
   options.max_write_buffer_number = 3;
-  // With a filter each, two dozen tables cost reads little, and a first index is seldom rewritten.
-  options.level0_file_num_compaction_trigger = 24;
+  // With a filter each, a dozen tables cost reads little, and a first index is seldom rewritten.
+  options.level0_file_num_compaction_trigger = 12;
   options.level0_slowdown_writes_trigger = 40;
   options.level0_stop_writes_trigger = 60;
   // Preallocated logs would take more disk than a small repository's index.
