@@ -88,6 +88,7 @@ def steady(traffic: Traffic, arguments: argparse.Namespace) -> dict[str, bool]:
     print_latencies(
         f"{arguments.agents} agents", {"no indexing": quiet, f"{busy.pushes} pushes": busy}
     )
+    print("p99 in each tenth of the run:", ", ".join(map(duration, busy.p99_in_parts(10))), "\n")
     memory = {service: fifths(busy.memory[service]) for service in SERVICES}
     print_table(
         ["Service", "Cores, no indexing", "Cores, pushes", "Memory in each fifth of the run"],
@@ -96,9 +97,9 @@ def steady(traffic: Traffic, arguments: argparse.Namespace) -> dict[str, bool]:
                 name,
                 f"{quiet.cores[name]:.2f}",
                 f"{busy.cores[name]:.2f}",
-                ", ".join(map(megabytes, sizes)),
+                ", ".join(map(megabytes, memory.get(name, []))),
             ]
-            for name, sizes in memory.items()
+            for name in busy.cores
         ],
     )
     behind = [each.name for each in traffic.repositories if not catches_up(traffic.server, each)]

@@ -2,11 +2,13 @@
 
 import asyncio
 import itertools
+import os
 import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bench.load.connection import Connection, Reply, tool_call
 from bench.load.repositories import Repository
@@ -19,9 +21,21 @@ def percentile(values: Sequence[float], share: float) -> float:
     return sorted(values)[min(len(values) - 1, int(share * len(values)))] if values else 0
 
 
+def cpu_seconds(server: Server) -> dict[str, float]:
+    """Where the machine's time went. A virtual machine's host steals what it gives to others."""
+    ticks = Path("/proc/stat").read_text().split(maxsplit=9)
+    return {service: server.cpu_seconds(service) for service in SERVICES} | {
+        "(the agents)": time.process_time(),
+        "(idle)": (int(ticks[4]) + int(ticks[5])) / os.sysconf("SC_CLK_TCK"),
+        "(stolen)": int(ticks[8]) / os.sysconf("SC_CLK_TCK"),
+    }
+
+
 @dataclass
 class Phase:
+    # By the kind of question, and by the second in which it was due.
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    timeline: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: Counter[str] = field(default_factory=Counter)
     memory: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     cores: dict[str, float] = field(default_factory=dict)
@@ -30,6 +44,12 @@ class Phase:
     @property
     def all_seconds(self) -> list[float]:
         return list(itertools.chain(*self.seconds.values()))
+
+    def p99_in_parts(self, count: int) -> list[float]:
+        parts: dict[int, list[float]] = defaultdict(list)
+        for second, values in sorted(self.timeline.items()):
+            parts[second * count // len(self.timeline)] += values
+        return [percentile(values, 0.99) for values in parts.values()]
 
     def note_error(self, reply: Reply) -> None:
         self.errors[f"{reply.status} {reply.body[:200].decode(errors='replace')}"] += 1
@@ -52,7 +72,9 @@ class Traffic:
         for second, question in zip(range(seconds), questions, strict=False):
             await asyncio.sleep(first + second - time.monotonic())
             reply = await connection.send(tool_call(self.tokens[agent], question))
-            phase.seconds[question[0]].append(time.monotonic() - first - second)
+            waited = time.monotonic() - first - second
+            phase.seconds[question[0]].append(waited)
+            phase.timeline[second].append(waited)
             if not reply.answered:
                 phase.note_error(reply)
         connection.close()
@@ -77,16 +99,15 @@ class Traffic:
 
     async def steady(self, seconds: int, push_interval: float = 0) -> Phase:
         phase = Phase()
-        before = {service: self.server.cpu_seconds(service) for service in SERVICES}
+        before = cpu_seconds(self.server)
         start = time.monotonic()
         work = [self.ask(agent, start, seconds, phase) for agent in range(len(self.tokens))]
         work.append(self.sample_memory(seconds, phase))
         if push_interval:
             work.append(self.push(start, seconds, push_interval, phase))
         await asyncio.gather(*work)
-        for service in SERVICES:
-            used = self.server.cpu_seconds(service) - before[service]
-            phase.cores[service] = used / (time.monotonic() - start)
+        for name, used in cpu_seconds(self.server).items():
+            phase.cores[name] = (used - before[name]) / (time.monotonic() - start)
         return phase
 
     async def overload(self, callers: int, seconds: int) -> Phase:
