@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "lib/embedding/files.h"
 #include "lib/encoding/utf8.h"
+#include "lib/files/folder_entries.h"
 #include "lib/files/folder_size.h"
 #include "lib/files/replace_file.h"
 #include "lib/status/macros.h"
@@ -29,16 +30,6 @@ constexpr size_t kLongestPart = 96;
 
 std::string ReadLine(const fs::path& path) {
   return ToValidUtf8(absl::StripAsciiWhitespace(ReadFile(path, 1000).value_or("")));
-}
-
-std::vector<fs::directory_entry> EntriesOf(const fs::path& folder) {
-  std::vector<fs::directory_entry> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    entries.push_back(*entry);
-  }
-  return entries;
 }
 
 absl::Status CannotChange(const fs::path& folder, int error) {

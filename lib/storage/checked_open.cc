@@ -7,6 +7,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "lib/files/folder_entries.h"
 #include "lib/status/macros.h"
 #include "lib/storage/format_stamp.h"
 #include "lib/storage/rocks.h"
@@ -60,10 +61,7 @@ absl::Status Inspect(const fs::path& folder, const DatabaseOptions& options) {
 }  // namespace
 
 bool HoldsDatabase(const fs::path& folder) {
-  std::error_code error;
-  for (fs::directory_iterator file(folder, error), end; !error && file != end;
-       file.increment(error)) {
-    const fs::path& path = file->path();
+  for (const fs::path& path : EntriesOf(folder)) {
     if (path.filename() == "CURRENT" || path.extension() == ".sst" || path.extension() == ".log") {
       return true;
     }

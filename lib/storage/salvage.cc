@@ -8,6 +8,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/hash/hash.h"
+#include "lib/files/folder_entries.h"
 #include "lib/storage/rocks.h"
 #include "rocksdb/db.h"
 #include "rocksdb/sst_file_reader.h"
@@ -21,10 +22,8 @@ constexpr size_t kBatchBytes = 1 << 20;
 
 std::vector<fs::path> FilesIn(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::directory_iterator file(folder, error), end; !error && file != end;
-       file.increment(error)) {
-    if (file->path().extension() == extension) files.push_back(file->path());
+  for (const fs::path& file : EntriesOf(folder)) {
+    if (file.extension() == extension) files.push_back(file);
   }
   return files;
 }

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "lib/files/folder_entries.h"
 
 namespace codelore::storage {
 namespace {
@@ -64,12 +65,10 @@ void WriteReport(const SetAside& set_aside) {
 
 std::vector<SetAside> ListSetAside(const fs::path& data_folder) {
   std::vector<SetAside> all;
-  std::error_code error;
-  for (fs::directory_iterator entry(data_folder / kDamagedName, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (std::error_code ignored; !entry->is_directory(ignored)) continue;
-    std::ifstream report(entry->path() / kReportName);
-    std::getline(report, all.emplace_back(SetAside{.folder = entry->path()}).report);
+  for (const fs::directory_entry& entry : EntriesOf(data_folder / kDamagedName)) {
+    if (std::error_code ignored; !entry.is_directory(ignored)) continue;
+    std::ifstream report(entry.path() / kReportName);
+    std::getline(report, all.emplace_back(SetAside{.folder = entry.path()}).report);
   }
   std::ranges::sort(all, {}, &SetAside::folder);
   return all;

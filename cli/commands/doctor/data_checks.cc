@@ -17,16 +17,17 @@
 #include "cli/host/folder_lock.h"
 #include "cli/host/peer.h"
 #include "cli/host/platform.h"
+#include "lib/files/folder_entries.h"
 #include "lib/status/macros.h"
 #include "lib/storage/database.h"
 #include "lib/storage/format_stamp.h"
 #include "lib/storage/set_aside.h"
 #include "lib/storage/volumes.h"
+#include "lib/text/moments.h"
 #include "services/graph/backend/backend.h"
 #include "services/graph/inspection/last_state.h"
 #include "services/graph/registry/registry.h"
 #include "services/knowledge/store/schema.h"
-#include "services/mcp/tools/moment.h"
 #include "services/mcp/version.h"
 
 namespace codelore::cli::doctor {
@@ -68,11 +69,7 @@ absl::Status CheckRights(const fs::path& folder) {
   for (const char* name : {"", kLockName, kLogName}) RETURN_IF_ERROR(CheckWritable(folder / name));
   for (const char* name : kBackedUpNames) {
     RETURN_IF_ERROR(CheckWritable(folder / name));
-    std::error_code error;
-    for (fs::directory_iterator entry(folder / name, error), end; !error && entry != end;
-         entry.increment(error)) {
-      RETURN_IF_ERROR(CheckWritable(entry->path()));
-    }
+    for (const fs::path& entry : EntriesOf(folder / name)) RETURN_IF_ERROR(CheckWritable(entry));
   }
   return absl::OkStatus();
 }
@@ -130,7 +127,7 @@ void CheckIndex(const storage::Database* store, const ingest::ProjectSketch& pro
   } else {
     findings.Add(
         "index", Level::kOk,
-        absl::StrCat((*state)->revision, ", last changed ", mcp::FormatMoment((*state)->since)));
+        absl::StrCat((*state)->revision, ", last changed ", FormatMoment((*state)->since)));
   }
 }
 

@@ -19,6 +19,7 @@
 #include "cli/commands/doctor/checks.h"
 #include "cli/host/platform.h"
 #include "cli/search_path.h"
+#include "lib/files/folder_entries.h"
 #include "lib/process/child_process.h"
 #include "services/mcp/version.h"
 
@@ -53,16 +54,6 @@ int64_t InotifyLimit(std::string_view what) {
     }
   }
   return lowest;
-}
-
-std::vector<fs::path> EntriesOf(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    entries.push_back(entry->path());
-  }
-  return entries;
 }
 
 struct InotifyUse {

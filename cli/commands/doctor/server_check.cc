@@ -5,8 +5,8 @@
 #include "cli/commands/doctor/checks.h"
 #include "cli/team_call.h"
 #include "lib/access/secret.h"
+#include "lib/text/moments.h"
 #include "proto/v1/access.grpc.pb.h"
-#include "services/mcp/tools/moment.h"
 
 namespace codelore::cli::doctor {
 namespace {
@@ -27,7 +27,7 @@ void CheckExpiry(Client& client, Findings& findings) {
         absl::FromUnixMicros(token.expires_at()) > absl::Now() + kExpiryNotice) {
       continue;
     }
-    findings.Add("token", Level::kWarning, "it expires " + mcp::FormatMoment(token.expires_at()),
+    findings.Add("token", Level::kWarning, "it expires " + FormatMoment(token.expires_at()),
                  kGetToken);
   }
 }

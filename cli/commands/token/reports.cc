@@ -7,8 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "lib/access/grants.h"
+#include "lib/text/moments.h"
 #include "services/mcp/render/printable.h"
-#include "services/mcp/tools/moment.h"
 
 namespace codelore::cli {
 namespace {
@@ -36,10 +36,10 @@ std::string Table(std::vector<Row> rows) {
 }  // namespace
 
 std::string StateOf(const v1::Token& token, absl::Time now) {
-  if (token.revoked_at() != 0) return "revoked " + mcp::FormatMoment(token.revoked_at());
+  if (token.revoked_at() != 0) return "revoked " + FormatMoment(token.revoked_at());
   if (token.expires_at() == 0) return "never expires";
   return absl::StrCat(token.expires_at() <= absl::ToUnixMicros(now) ? "expired " : "expires ",
-                      mcp::FormatMoment(token.expires_at()));
+                      FormatMoment(token.expires_at()));
 }
 
 std::string Report(const v1::ListTokensResponse& tokens, absl::Time now) {
@@ -73,7 +73,7 @@ std::string Report(const v1::ListAuditEntriesResponse& log) {
   std::vector<Row> rows = {
       {"time", "principal", "credential", "repository", "action", "outcome", "subject"}};
   for (const v1::AuditEntry& entry : log.entries()) {
-    rows.push_back({mcp::FormatMoment(entry.time()), entry.principal(), entry.credential(),
+    rows.push_back({FormatMoment(entry.time()), entry.principal(), entry.credential(),
                     entry.repository_name(), entry.action(),
                     entry.outcome().empty() ? "unknown" : entry.outcome(), entry.subject()});
   }

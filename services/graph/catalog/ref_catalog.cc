@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "lib/text/moments.h"
 #include "services/graph/catalog/ref_records.h"
 #include "services/graph/store/turns.h"
 
@@ -16,11 +17,6 @@ constexpr absl::Duration kUseResolution = absl::Hours(24);
 // Other timelines jump between branches, which would look like changes to symbols.
 bool IsBranch(std::string_view ref) {
   return ref.starts_with("branches/") || ref.find("/branches/") != std::string_view::npos;
-}
-
-std::string Format(storage::Micros time) {
-  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time),
-                          absl::UTCTimeZone());
 }
 
 absl::StatusOr<v1::RefState> StateOf(const Partition& partition, const storage::Version& version) {
@@ -58,9 +54,10 @@ absl::Status Explain(const absl::Status& miss, const v1::ReadRefRequest& request
   if (!absl::IsNotFound(miss) && !absl::IsOutOfRange(miss)) return miss;
   return absl::Status(
       miss.code(),
-      absl::StrCat("the state of ", request.ref(), " at ", Format(at),
-                   request.has_known_at() ? " as known at " + Format(request.known_at()) : "",
-                   absl::IsNotFound(miss) ? " is not recorded" : " has expired"));
+      absl::StrCat(
+          "the state of ", request.ref(), " at ", FormatPreciseMoment(at),
+          request.has_known_at() ? " as known at " + FormatPreciseMoment(request.known_at()) : "",
+          absl::IsNotFound(miss) ? " is not recorded" : " has expired"));
 }
 
 }  // namespace
@@ -101,8 +98,9 @@ absl::StatusOr<v1::ReadRefResponse> RefCatalog::Read(const v1::ReadRefRequest& r
   const storage::Micros known_at = request.has_known_at() ? request.known_at() : now;
   const storage::Micros at = request.has_at() ? request.at() : known_at;
   if (known_at > now) {
-    return absl::InvalidArgumentError(absl::StrCat("knownAt is in the future: ", Format(known_at),
-                                                   " is later than ", Format(now)));
+    return absl::InvalidArgumentError(
+        absl::StrCat("knownAt is in the future: ", FormatPreciseMoment(known_at), " is later than ",
+                     FormatPreciseMoment(now)));
   }
   if (request.has_known_at()) RETURN_IF_ERROR(partition.journal->Settle(known_at));
   const absl::StatusOr<storage::Version> version =

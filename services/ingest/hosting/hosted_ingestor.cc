@@ -8,6 +8,7 @@
 #include "lib/parallel/priority.h"
 #include "lib/rpc/rights.h"
 #include "lib/settings/settings.h"
+#include "lib/text/moments.h"
 #include "services/ingest/hosting/jobs.h"
 #include "services/ingest/hosting/report.h"
 #include "services/ingest/indexing/dependency_indexer.h"
@@ -28,11 +29,9 @@ void Describe(const RepositoryRecord& record, const v1::Settings& caller,
   *response.mutable_settings() = OverlaySettings(caller, OverlaySettings(own, DefaultSettings()));
   *response.mutable_warnings() = record.warnings();
   if (record.failing_since() == 0) return;
-  response.add_warnings(absl::StrCat(
-      "the server has failed to update this repository since ",
-      absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(record.failing_since()),
-                       absl::UTCTimeZone()),
-      "; `codelore repo list` says why"));
+  response.add_warnings(absl::StrCat("the server has failed to update this repository since ",
+                                     FormatMoment(record.failing_since()),
+                                     "; `codelore repo list` says why"));
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include "services/ingest/hosting/hosted_repository.h"
 
 #include <algorithm>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "absl/time/clock.h"
+#include "lib/files/folder_entries.h"
 #include "lib/parallel/priority.h"
 
 namespace codelore::ingest {
@@ -201,10 +201,8 @@ void HostedRepositories::Tidy(Directory& directory, const StillWanted& alive) {
   FreeMemory();
   // A mirror is made only for a repository in the catalog, so the folders are listed first.
   std::vector<std::string> ids;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (entry->path().extension() == ".git") ids.push_back(entry->path().stem());
+  for (const std::filesystem::path& entry : EntriesOf(folder_)) {
+    if (entry.extension() == ".git") ids.push_back(entry.stem());
   }
   const auto records = directory.Latest();
   if (!records.ok()) return;

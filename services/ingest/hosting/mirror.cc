@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "lib/files/folder_entries.h"
 #include "lib/status/macros.h"
 #include "services/ingest/sources/disk.h"
 
@@ -35,11 +36,9 @@ std::string DefaultBranch(const std::string& named, const OriginRefs& refs) {
 }
 
 void RemoveUnfinishedPacks(const std::filesystem::path& mirror) {
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(mirror / "objects/pack", error), end;
-       !error && entry != end; entry.increment(error)) {
+  for (const std::filesystem::path& file : EntriesOf(mirror / "objects/pack")) {
     std::error_code gone;
-    if (entry->path().filename().native().starts_with("tmp_")) remove(entry->path(), gone);
+    if (file.filename().native().starts_with("tmp_")) remove(file, gone);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "lib/encoding/file_name.h"
 #include "lib/settings/settings.h"
 #include "lib/status/macros.h"
+#include "lib/text/moments.h"
 #include "services/ingest/indexing/commit_times.h"
 #include "services/ingest/indexing/dependency_indexer.h"
 
@@ -18,11 +19,6 @@ namespace codelore::ingest {
 namespace {
 
 constexpr size_t kLongestRevision = 1000;
-
-std::string FormatMoment(int64_t time) {
-  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(time),
-                          absl::UTCTimeZone());
-}
 
 // One request for anything but the present working tree.
 class RevisionLookup {
@@ -74,8 +70,8 @@ class RevisionLookup {
     if (!mark.ok() || !known_at_) return mark;
     mark = Recorded(ref, {});
     if (!absl::IsNotFound(mark.status())) return mark;
-    return absl::FailedPreconditionError(
-        absl::StrCat("the mark \"", request_.rev(), "\" was set after ", FormatMoment(*known_at_)));
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the mark \"", request_.rev(), "\" was set after ", FormatPreciseMoment(*known_at_)));
   }
 
   absl::StatusOr<v1::RefState> MergeBase() {
@@ -102,9 +98,9 @@ class RevisionLookup {
   // What a timeline says of `at`, as of known_at.
   absl::StatusOr<v1::RefState> Recorded(const std::string& ref, std::optional<int64_t> at) const {
     absl::StatusOr<v1::RefState> state = store_.ReadRef(ref, at, known_at_);
-    const std::string moment = FormatMoment(at.value_or(known_at_.value_or(0)));
+    const std::string moment = FormatPreciseMoment(at.value_or(known_at_.value_or(0)));
     if (absl::IsNotFound(state.status())) {
-      const std::string by = at && known_at_ ? " by " + FormatMoment(*known_at_) : "";
+      const std::string by = at && known_at_ ? " by " + FormatPreciseMoment(*known_at_) : "";
       return absl::NotFoundError(absl::StrCat("Codelore had indexed nothing", by, " for ", moment,
                                               ", which is before its first record of this code"));
     }
@@ -163,8 +159,8 @@ class RevisionLookup {
       if (interval.from <= *at_) return IndexAndRecord(branch, Clip(interval, states, next));
     }
     return absl::NotFoundError(absl::StrCat(
-        FormatMoment(*at_), " is before the history of ", EscapeFileName(branch),
-        ", which starts at ", FormatMoment(intervals.empty() ? end : intervals.back().from),
+        FormatPreciseMoment(*at_), " is before the history of ", EscapeFileName(branch),
+        ", which starts at ", FormatPreciseMoment(intervals.empty() ? end : intervals.back().from),
         git().IsShallow() ? "; this clone is shallow, and `git fetch --unshallow` gets the rest"
                           : ""));
   }
@@ -205,7 +201,7 @@ absl::Status CheckRevision(const v1::ResolveRequest& request) {
   }
   if (request.known_at() > absl::ToUnixMicros(absl::Now())) {
     return absl::InvalidArgumentError(
-        absl::StrCat("knownAt ", FormatMoment(request.known_at()), " is in the future"));
+        absl::StrCat("knownAt ", FormatPreciseMoment(request.known_at()), " is in the future"));
   }
   return absl::OkStatus();
 }

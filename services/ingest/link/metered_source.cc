@@ -39,7 +39,7 @@ absl::Status MeteredSource::ForEach(size_t count, absl::FunctionRef<absl::Status
   }
 }
 
-bool MeteredSource::MayKeep(const FileFacts& facts) {
+bool MeteredSource::TryToKeep(const FileFacts& facts) {
   if (CountedFactsBytes() <= FactsBudget() - FactsBudget() / kPartsForLinking) return true;
   const size_t bytes = MemoryOf(facts);
   loaded_bytes_ -= bytes;

@@ -24,8 +24,9 @@ class MeteredSource final : public FactsSource {
   absl::Status ForEach(size_t count, absl::FunctionRef<absl::Status(size_t)> step,
                        absl::FunctionRef<void()> unloaded);
 
-  // Whether facts that it has just loaded leave room for linking. If not, the caller drops them.
-  bool MayKeep(const FileFacts& facts);
+  // For facts that it has just loaded. If they leave no room for linking it counts them as dropped
+  // and returns false, and the caller must drop them.
+  bool TryToKeep(const FileFacts& facts);
   // Whether at least two thirds of all that it loaded are still there.
   bool KeptMost() const { return !has_unloaded_ && dropped_bytes_ <= loaded_bytes_ / 2; }
 

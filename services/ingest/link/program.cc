@@ -60,7 +60,7 @@ struct Change {
 
 // Applies the changes, and returns the keys that they make dirty. Their files stay loaded as far as
 // there is room.
-absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, MeteredSource& source,
+absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, bool is_bulk, MeteredSource& source,
                                 FileTable& files) {
   const bool has_readers = !files.entries().empty();
   const auto compare = [&](size_t i) {
@@ -76,7 +76,7 @@ absl::StatusOr<DirtyKeys> Apply(std::vector<Change>& changes, MeteredSource& sou
           AddDifferences(before ? before->file.get() : nullptr, after, source, change.dirty));
     }
     const bool has_facts = after != nullptr && after->source().language != nullptr;
-    if (has_facts && changes.size() > kFilesPerWave && !source.MayKeep(after->facts())) {
+    if (has_facts && is_bulk && !source.TryToKeep(after->facts())) {
       change.after.file = NewFile(after->source());
     }
     return absl::OkStatus();
@@ -164,6 +164,7 @@ absl::Status Program::Restore(SourceFile file, std::string_view link_state) {
 absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
                                        const std::vector<std::string>& removed, FactsSource& source,
                                        Emit emit) {
+  const bool is_bulk = changed.size() > kFilesPerWave;
   std::vector<Change> changes;
   changes.reserve(removed.size() + changed.size());
   for (const std::string& path : removed) changes.push_back({.file_id = Hash64(path)});
@@ -172,7 +173,7 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
     changes.push_back({.file_id = added->id(), .after = {.file = std::move(added)}});
   }
   MeteredSource metered(source, *files_);
-  ASSIGN_OR_RETURN(const DirtyKeys dirty, Apply(changes, metered, *files_));
+  ASSIGN_OR_RETURN(const DirtyKeys dirty, Apply(changes, is_bulk, metered, *files_));
 
   std::vector<Entry> work;
   for (Change& change : changes) {
@@ -182,7 +183,6 @@ absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
   // Little imports a test, so once it is linked its facts can make room for the graph. One that is
   // needed after all is loaded again. Where the facts are far from fitting, the order of paths
   // needs fewer loads.
-  const bool is_bulk = changed_count > kFilesPerWave;
   const size_t tests = is_bulk && metered.KeptMost() ? MoveTestsToFront(work) : 0;
   // A changed file has looked up nothing yet, so none is listed twice.
   for (const uint64_t id : files_->MayHaveLookedUp(dirty)) {

@@ -1,5 +1,6 @@
 // JSON-RPC, and what tools read from their arguments.
 #include "lib/fuzzing/target.h"
+#include "lib/text/moments.h"
 #include "nlohmann/json.hpp"
 #include "services/mcp/json/json.h"
 #include "services/mcp/protocol/session.h"

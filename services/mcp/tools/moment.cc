@@ -80,9 +80,4 @@ absl::StatusOr<absl::Time> ParseMoment(std::string_view text, absl::Time now) {
                    "2026-03-01T14:30:00+01:00 or \"3 days ago\""));
 }
 
-std::string FormatMoment(int64_t micros) {
-  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(micros),
-                          absl::UTCTimeZone());
-}
-
 }  // namespace codelore::mcp

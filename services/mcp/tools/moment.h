@@ -2,8 +2,6 @@
 #ifndef CODELORE_SERVICES_MCP_TOOLS_MOMENT_H_
 #define CODELORE_SERVICES_MCP_TOOLS_MOMENT_H_
 
-#include <cstdint>
-#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -20,9 +18,6 @@ namespace codelore::mcp {
 //
 // Without a zone a time is in UTC, so that it means the same to every caller.
 absl::StatusOr<absl::Time> ParseMoment(std::string_view text, absl::Time now);
-
-// To the second, in UTC, in a form that ParseMoment reads.
-std::string FormatMoment(int64_t micros);
 
 }  // namespace codelore::mcp
 

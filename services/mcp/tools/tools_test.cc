@@ -6,6 +6,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "lib/status/testing.h"
+#include "lib/text/moments.h"
 #include "services/mcp/tools/arguments.h"
 #include "services/mcp/tools/cursor.h"
 #include "services/mcp/tools/mark_name.h"

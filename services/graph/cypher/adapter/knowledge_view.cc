@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "absl/time/time.h"
+#include "lib/text/moments.h"
 #include "nlohmann/json.hpp"
 #include "services/graph/cypher/adapter/code_properties.h"
 #include "services/graph/notes/knowledge_graph.h"
@@ -33,10 +33,7 @@ Value FromJson(const nlohmann::json& json, int depth) {
 }
 
 // Of one width, so that the order of the strings is that of the times.
-Value Moment(int64_t micros) {
-  return Value::String(
-      absl::FormatTime("%E4Y-%m-%dT%H:%M:%SZ", absl::FromUnixMicros(micros), absl::UTCTimeZone()));
-}
+Value Moment(int64_t micros) { return Value::String(FormatMoment(micros)); }
 
 Value ItemProperty(const v1::KnowledgeItem& item, Field field,
                    const std::map<std::string_view, Value>& properties) {

@@ -4,10 +4,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "lib/text/lines.h"
+#include "lib/text/moments.h"
 #include "nlohmann/json.hpp"
 #include "proto/v1/history.pb.h"
 #include "services/mcp/json/message_json.h"
-#include "services/mcp/tools/moment.h"
 
 namespace codelore::mcp {
 namespace {
