@@ -40,7 +40,8 @@ HostedRepository::HostedRepository(std::string id, const GitProgram& git,
       mirror_(git, std::move(folder)),
       indexer_(store, Indexer::Turns::kNone),
       refs_(CheckoutRefs::OfMirror(store)),
-      branches_(indexer_, refs_, ""),
+      // Pushes touch ever other files, and nobody waits for the few milliseconds that facts save.
+      branches_(indexer_, refs_, "", /*keep_facts=*/false),
       commits_(indexer_, refs_, "revisions") {}
 
 absl::StatusOr<std::unique_ptr<GitRepository>> HostedRepository::OpenGit(

@@ -35,7 +35,8 @@ absl::StatusOr<std::string> CommitIndexer::Index(const GitRepository& git,
                          .read = BlobReader(git),
                          .line = line_,
                          .starting_points = [this] { return refs_.LatestSnapshots(); },
-                         .cache = cache},
+                         .cache = cache,
+                         .keep_facts = keep_facts_},
                         progress);
 }
 

@@ -23,9 +23,10 @@ v1::Settings LocalSettings(const GitRepository& git, const std::string& root,
 // Is quickest on commits that follow each other. Not thread-safe.
 class CommitIndexer {
  public:
-  // Both must outlive this. `line` is as in IndexRequest.
-  CommitIndexer(Indexer& indexer, const CheckoutRefs& refs, std::string line)
-      : indexer_(indexer), refs_(refs), line_(std::move(line)) {}
+  // Both must outlive this. `line` and `keep_facts` are as in IndexRequest.
+  CommitIndexer(Indexer& indexer, const CheckoutRefs& refs, std::string line,
+                bool keep_facts = true)
+      : indexer_(indexer), refs_(refs), line_(std::move(line)), keep_facts_(keep_facts) {}
 
   void set_line(std::string line) { line_ = std::move(line); }
 
@@ -38,6 +39,7 @@ class CommitIndexer {
   Indexer& indexer_;
   const CheckoutRefs& refs_;
   std::string line_;
+  const bool keep_facts_;
   CommitReader reader_;
 };
 

@@ -98,6 +98,7 @@ absl::StatusOr<std::string> Indexer::Build(std::shared_ptr<LinkedSnapshot> base,
   ASSIGN_OR_RETURN(const size_t linked, base->Advance(changes, loader, store_, progress));
   Count(changes.size(), loader.files_parsed(), linked, absl::Now() - start, progress);
   std::string id = base->id();
+  if (!request.keep_facts) base->UnloadFacts();
   if (!request.line.empty()) SetLine(request.line, std::move(base));
   return id;
 }

@@ -27,6 +27,9 @@ struct IndexRequest {
   FactsCache cache = FactsCache::kUse;
   // For files that have nothing in common with the repository's own.
   bool start_empty = false;
+  // Whether the facts that linking has loaded stay with the line. They make its next snapshot
+  // quicker, but add up until the budget is reached.
+  bool keep_facts = true;
 };
 
 // Thread-safe. Each snapshot is made on all cores.

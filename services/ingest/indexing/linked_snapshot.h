@@ -29,6 +29,8 @@ class LinkedSnapshot {
   absl::StatusOr<size_t> Advance(const std::vector<FileChange>& changes, FileLoader& loader,
                                  const SnapshotStore& store, Progress& progress);
 
+  void UnloadFacts() { program_.UnloadFacts(); }
+
   const std::string& id() const { return id_; }
   const Manifest& manifest() const { return manifest_; }
 

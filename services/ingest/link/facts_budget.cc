@@ -3,6 +3,7 @@
 #include <atomic>
 #include <utility>
 
+#include "lib/metrics/metrics.h"
 #include "services/ingest/extract/facts.h"
 
 namespace codelore::ingest {
@@ -10,6 +11,11 @@ namespace {
 
 std::atomic<size_t> budget = size_t{512} << 20;
 std::atomic<size_t> counted = 0;
+
+void ReportChange(double bytes) {
+  static const metrics::Gauge held("codelore_facts_bytes", "Memory of the parsed files held.");
+  held.Add(bytes);
+}
 
 }  // namespace
 
@@ -31,7 +37,11 @@ std::shared_ptr<const FileFacts> CountFacts(std::shared_ptr<const FileFacts> fac
   const FileFacts* same = facts.get();
   const size_t bytes = MemoryOf(*same);
   counted += bytes;
-  return {same, [owner = std::move(facts), bytes](const FileFacts*) { counted -= bytes; }};
+  ReportChange(static_cast<double>(bytes));
+  return {same, [owner = std::move(facts), bytes](const FileFacts*) {
+            counted -= bytes;
+            ReportChange(-static_cast<double>(bytes));
+          }};
 }
 
 size_t CountedFactsBytes() { return counted; }

@@ -161,6 +161,8 @@ absl::Status Program::Restore(SourceFile file, std::string_view link_state) {
   return absl::OkStatus();
 }
 
+void Program::UnloadFacts() { files_->UnloadAll(); }
+
 absl::StatusOr<size_t> Program::Update(std::vector<SourceFile> changed,
                                        const std::vector<std::string>& removed, FactsSource& source,
                                        Emit emit) {

@@ -40,7 +40,7 @@ class FactsSource {
   virtual ~FactsSource() = default;
 
   // Called for any file with a language, also for the version that an update replaces. The Program
-  // keeps the result for as long as it has the file.
+  // may keep the result for as long as it has the file.
   virtual absl::StatusOr<std::shared_ptr<const FileFacts>> Load(const SourceFile& file) = 0;
 };
 
@@ -66,6 +66,9 @@ class Program {
   absl::StatusOr<size_t> Update(std::vector<SourceFile> changed,
                                 const std::vector<std::string>& removed, FactsSource& source,
                                 Emit emit);
+
+  // Lets go of all facts. Later updates load those that they need again.
+  void UnloadFacts();
 
  private:
   std::unique_ptr<FileTable> files_;
