@@ -1,6 +1,6 @@
 #include "services/graph/backend/upkeep.h"
 
-#include <utility>
+#include <string>
 #include <vector>
 
 #include "absl/log/log.h"
@@ -59,30 +59,19 @@ Upkeep::~Upkeep() { stopping_.Notify(); }
 
 void Upkeep::RefMoved(std::string_view repository, std::string_view ref,
                       std::string_view snapshot) {
-  const absl::MutexLock lock(mutex_);
-  moves_[std::pair<std::string, std::string>(repository, ref)] = {std::string(snapshot), true};
+  moved_.Note(repository, ref, snapshot);
 }
 
 void Upkeep::Run() {
   while (!stopping_.WaitForNotificationWithTimeout(kTick)) {
-    RebaseRestingRefs();
+    RebaseMovedRefs();
     CollectAllDue();
   }
   CollectAllDue();
 }
 
-void Upkeep::RebaseRestingRefs() {
-  std::vector<std::pair<std::string, std::string>> resting;
-  {
-    const absl::MutexLock lock(mutex_);
-    absl::erase_if(moves_, [&](auto& entry) {
-      auto& [ref, move] = entry;
-      if (std::exchange(move.is_fresh, false)) return false;
-      resting.emplace_back(ref.first, move.snapshot);
-      return true;
-    });
-  }
-  for (const auto& [id, snapshot] : resting) {
+void Upkeep::RebaseMovedRefs() {
+  for (const auto& [id, snapshot] : moved_.Tick()) {
     Repository& repository = store_.repository(id);
     // A snapshot that nobody asks about need not load quickly.
     if (repository.caches.snapshots.Find(id, snapshot) == nullptr) continue;

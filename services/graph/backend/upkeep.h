@@ -2,16 +2,13 @@
 #ifndef CODELORE_SERVICES_GRAPH_BACKEND_UPKEEP_H_
 #define CODELORE_SERVICES_GRAPH_BACKEND_UPKEEP_H_
 
-#include <string>
 #include <string_view>
 #include <thread>
 
-#include "absl/base/thread_annotations.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/time.h"
+#include "services/graph/backend/moved_refs.h"
 #include "services/graph/catalog/retention.h"
 #include "services/graph/store/store.h"
 
@@ -32,24 +29,17 @@ class Upkeep {
   // Collects what is due before it returns, so that short-lived processes keep disk bounded too.
   ~Upkeep();
 
-  // Where a ref comes to rest, its snapshot may deserve to be a base. Thread-safe.
+  // Its snapshot may come to deserve being a base. Thread-safe.
   void RefMoved(std::string_view repository, std::string_view ref, std::string_view snapshot);
 
  private:
-  struct Move {
-    std::string snapshot;
-    bool is_fresh;
-  };
-
   void Run();
-  void RebaseRestingRefs();
+  void RebaseMovedRefs();
   void CollectAllDue();
 
   Store& store_;
   const Retention retention_;
-  absl::Mutex mutex_;
-  // By repository and ref. A move is fresh until the thread has seen it once.
-  absl::flat_hash_map<std::pair<std::string, std::string>, Move> moves_ ABSL_GUARDED_BY(mutex_);
+  MovedRefs moved_;
   absl::Notification stopping_;
   std::jthread thread_;
 };

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "lib/status/testing.h"
 #include "services/graph/backend/store_fixture.h"
@@ -136,6 +137,21 @@ TEST_F(UpkeepTest, ASnapshotFarFromItsBaseBecomesOne) {
   EXPECT_FALSE(HasSnapshot("base"));
   Restart();
   ExpectSnapshot("far", project);
+}
+
+TEST(MovedRefsTest, ARefIsDueWhenItRestsAndNowAndThenIfItNeverDoes) {
+  using Due = std::vector<MovedRefs::Due>;
+  MovedRefs moved;
+  moved.Note("repository", "calm", "first");
+  EXPECT_EQ(moved.Tick(), Due());
+  EXPECT_EQ(moved.Tick(), (Due{{"repository", "first"}}));
+
+  for (int tick = 1; tick <= 3 * MovedRefs::kMostTicksWithoutRest; ++tick) {
+    const std::string snapshot = absl::StrCat(tick);
+    moved.Note("repository", "busy", snapshot);
+    const bool is_due = tick % MovedRefs::kMostTicksWithoutRest == 0;
+    EXPECT_EQ(moved.Tick(), is_due ? (Due{{"repository", snapshot}}) : Due()) << tick;
+  }
 }
 
 }  // namespace

@@ -22,21 +22,38 @@ struct Pending {
     records.push_back(record);
     bytes += size + kFileOverhead;
   }
+  void Add(const Pending& more) {
+    records.insert(records.end(), more.records.begin(), more.records.end());
+    bytes += more.bytes;
+  }
 
   std::vector<std::string_view> records;
   uint64_t bytes = 0;
 };
 
-Pending VisibleFiles(const Layer& layer) {
+Pending FilesOf(const Layer& layer, bool visible) {
   Pending files;
   const Segment& segment = *layer.segment;
   for (uint32_t number = 0; number < segment.files.size(); ++number) {
     const File file(&segment, number);
-    if (layer.Shows(number)) {
+    if (layer.Shows(number) == visible) {
       files.Add(segment.String(file.row().record), file.skipped() ? 0 : file.size());
     }
   }
   return files;
+}
+
+// Moves the files of layers that are over a third hidden into `pending`, so that the old versions
+// of files that change often leave memory. That costs at most a quick merge, or as much again.
+void TakeInWornLayers(std::vector<Layer>& layers, Pending& pending) {
+  const uint64_t most_bytes = std::max(kQuickMergeBytes, 2 * pending.bytes);
+  for (size_t i = layers.size() - 1; i > 0; --i) {
+    const Pending visible = FilesOf(layers[i], /*visible=*/true);
+    const bool is_worn = 2 * FilesOf(layers[i], /*visible=*/false).bytes > visible.bytes;
+    if (!is_worn || pending.bytes + visible.bytes > most_bytes) continue;
+    pending.Add(visible);
+    layers.erase(layers.begin() + static_cast<ptrdiff_t>(i));
+  }
 }
 
 metrics::Counter CacheRequests(const std::string& result) {
@@ -111,13 +128,13 @@ absl::Status SnapshotLoader::AddLayer(const ManifestChain::Entries& changes,
   layers.erase(std::remove_if(layers.begin() + 1, layers.end(), IsAllHidden), layers.end());
   if (pending.records.empty()) return absl::OkStatus();
 
+  TakeInWornLayers(layers, pending);
   size_t kept = layers.size();
   for (; kept > 1; --kept) {
-    const Pending top = VisibleFiles(layers[kept - 1]);
+    const Pending top = FilesOf(layers[kept - 1], /*visible=*/true);
     const bool affordable = top.bytes + pending.bytes <= kQuickMergeBytes || kept >= kManyLayers;
     if (top.bytes > 2 * pending.bytes || !affordable) break;
-    pending.records.insert(pending.records.end(), top.records.begin(), top.records.end());
-    pending.bytes += top.bytes;
+    pending.Add(top);
   }
   ASSIGN_OR_RETURN(auto segment, segments_.Build(pending.records));
   layers.resize(kept);

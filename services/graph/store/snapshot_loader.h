@@ -3,7 +3,8 @@
 // A snapshot starts from the layers of its nearest ancestor in memory, or else from its base's
 // segment, and adds one segment for all that changed since. That segment takes in the top layers
 // while they are at most twice its size, like a carry in a binary counter, so a file is rebuilt
-// only a logarithmic number of times. The base is never taken in.
+// only a logarithmic number of times. It also takes in layers that are largely hidden, but never
+// the base.
 #ifndef CODELORE_SERVICES_GRAPH_STORE_SNAPSHOT_LOADER_H_
 #define CODELORE_SERVICES_GRAPH_STORE_SNAPSHOT_LOADER_H_
 

@@ -79,6 +79,19 @@ TEST_F(StoreTest, SavesShareTheBaseAndKeepTheStackShort) {
   }
 }
 
+TEST_F(StoreTest, OldVersionsOfALargeFileLeaveMemory) {
+  Project project = {{"a.py", "def f\n x\n"}};
+  ASSERT_OK(Put("0", project));
+  for (int i = 1; i <= 5; ++i) {
+    // Too large for a quick merge, and beside a file that keeps its layer alive.
+    project["busy.txt"] = absl::StrCat(i, std::string(300'000, '\n'));
+    project[absl::StrCat(i, ".txt")] = "text\n";
+    ASSERT_OK(Put(absl::StrCat(i), project, absl::StrCat(i - 1)));
+    EXPECT_EQ(repository().loader.Open(absl::StrCat(i)).value()->layers().size(), 2);
+  }
+  ExpectSnapshot("5", project);
+}
+
 TEST_F(StoreTest, AnEditThatShiftsEveryLineCostsLittleDisk) {
   std::string text;
   for (int i = 0; i < 500; ++i) absl::StrAppend(&text, "def f", i, "\n f", Pick(500), "()\n");
