@@ -38,8 +38,10 @@ class Services final : public InnerServices {
 
   absl::Status StartKnowledge(const ServerSettings& settings, Peers& peers) {
     const std::filesystem::path folder = settings.data_folder / kKnowledgeName;
-    knowledge::KnowledgeOptions options = {
-        .shared = true, .volumes = Volumes(), .allowed_hosts = settings.allowed_document_hosts};
+    knowledge::KnowledgeOptions options = {.shared = true,
+                                           .is_replica = shard_ != nullptr,
+                                           .volumes = Volumes(),
+                                           .allowed_hosts = settings.allowed_document_hosts};
     // The service would wait for a first call, and be ready with a database that it cannot open.
     if (options.volumes == nullptr) {
       auto opened = storage::OpenEmbedded(folder, knowledge::KnowledgeSchema());

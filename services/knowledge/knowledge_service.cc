@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lib/embedding/models.h"
+#include "lib/privacy/team.h"
 #include "lib/rpc/call_scope.h"
 #include "lib/rpc/rights.h"
 #include "lib/rpc/status.h"
@@ -80,7 +81,9 @@ class KnowledgeService final : public v1::KnowledgeService::Service {
     return Serve(*request, v1::ACCESS_READ, response,
                  [&]() -> absl::StatusOr<v1::FindMentionsResponse> {
                    ASSIGN_OR_RETURN(const View view, ViewFor(*request));
-                   return knowledge::FindMentions(view, *request);
+                   ASSIGN_OR_RETURN(auto found, knowledge::FindMentions(view, *request));
+                   found.set_team_unchanged(IsTeamUnchanged(*request));
+                   return found;
                  });
   }
 
@@ -165,6 +168,15 @@ class KnowledgeService final : public v1::KnowledgeService::Service {
   template <typename Request>
   absl::StatusOr<View> ViewFor(const Request& request) {
     return store_.Read(request.context().repository(), request.moment());
+  }
+
+  bool IsTeamUnchanged(const v1::FindMentionsRequest& request) {
+    if (options_.is_replica || request.team_version().empty() ||
+        !rpc::CheckAccess(request.context().rights(), privacy::kTeam, v1::ACCESS_READ).ok()) {
+      return false;
+    }
+    const absl::StatusOr<View> team = store_.Read(privacy::kTeam, request.moment());
+    return team.ok() && team->HasVersion(request.team_version());
   }
 
   template <typename Request, typename Action>

@@ -20,6 +20,8 @@ namespace codelore::knowledge {
 struct KnowledgeOptions {
   // On a team server: writers are known by their principal, and only `allowed_hosts` are fetched.
   bool shared = false;
+  // In a cluster, where a router makes sure only that the repository of a call is up to date here.
+  bool is_replica = false;
   // If set, they take the place of a database in the folder.
   std::shared_ptr<storage::Volumes> volumes;
   // "wiki.example.com", "*.example.com" or "10.0.0.7:8080". A host that only a `*` matches must

@@ -51,6 +51,17 @@ export function testJournal(deployment: () => Deployment): void {
     assert.deepEqual(await valuesOf(door, "shop", "port", { moment: { knownAt: justBefore } }), ["v1"]);
   });
 
+  test("an answer about code has each change to the team's knowledge at once", async () => {
+    const { server } = deployment();
+    const find = () => server.askTool("search", { action: "find", query: "helper", repo: "shop" });
+    for (const word of ["cached", "private"]) {
+      assert.doesNotMatch(await find(), /The result is/);
+      const stored = await server.ask("knowledge", "store", "--team", `The result is ${word}.`, "--about", "helper", "--json");
+      assert.match(await find(), new RegExp(`The result is ${word}`));
+      await server.ask("knowledge", "retract", (JSON.parse(stored) as { items: { id: string }[] }).items[0].id, "--team");
+    }
+  });
+
   test("a system time that has been asked about gains no write, and one in the future is refused", async () => {
     const { door } = deployment();
     await set(door, "team", "owner", "payments");

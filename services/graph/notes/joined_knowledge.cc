@@ -22,6 +22,18 @@ std::string KeyFor(const v1::RequestContext& context, const v1::KnowledgeMoment&
   return absl::StrCat(context.repository(), " ", moment.SerializeAsString());
 }
 
+std::string KeyFor(std::string_view owner, const v1::FindNotesRequest& request) {
+  return absl::StrCat(owner, " ", KeyFor(request.context(), request.moment()));
+}
+
+v1::FindMentionsRequest QuestionTo(std::string_view owner, const v1::FindNotesRequest& request) {
+  v1::FindMentionsRequest asked;
+  *asked.mutable_context() = request.context();
+  asked.mutable_context()->set_repository(owner);
+  *asked.mutable_moment() = request.moment();
+  return asked;
+}
+
 size_t BytesOf(const v1::KnowledgeItem& item) { return sizeof(item) + 2 * item.ByteSizeLong(); }
 
 size_t BytesOf(const KnowledgeGraph& graph) {
@@ -69,19 +81,15 @@ absl::Status JoinToCode(const rpc::CallScope& scope, Linker& linker, KnowledgeGr
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const JoinedKnowledge::LinkedMentions>>
-JoinedKnowledge::LinkMentions(const rpc::CallScope& scope, const v1::FindNotesRequest& request,
-                              std::string_view owner, Linker& linker) {
-  const std::string key = absl::StrCat(owner, " ", KeyFor(request.context(), request.moment()));
-  std::shared_ptr<const LinkedMentions> last = mentions_.Find(key);
-  v1::FindMentionsRequest asked;
-  *asked.mutable_context() = request.context();
-  asked.mutable_context()->set_repository(owner);
-  *asked.mutable_moment() = request.moment();
-  asked.set_all(true);
-  if (last != nullptr) asked.set_unless_version(last->mentions->version());
+absl::StatusOr<v1::FindMentionsResponse> JoinedKnowledge::Fetch(
+    const rpc::CallScope& scope, const v1::FindMentionsRequest& request) const {
   Stub stub(knowledge_);
-  ASSIGN_OR_RETURN(auto fetched, rpc::Call(scope, stub, &Stub::FindMentions, asked));
+  return rpc::Call(scope, stub, &Stub::FindMentions, request);
+}
+
+absl::StatusOr<JoinedKnowledge::Linked> JoinedKnowledge::LinkMentions(
+    const rpc::CallScope& scope, const v1::FindNotesRequest& request, std::string_view owner,
+    const Linked& last, v1::FindMentionsResponse& fetched, Linker& linker) {
   const bool is_unchanged = last != nullptr && fetched.unchanged();
   if (is_unchanged && last->snapshot == request.snapshot()) return last;
 
@@ -98,30 +106,26 @@ JoinedKnowledge::LinkMentions(const rpc::CallScope& scope, const v1::FindNotesRe
   RETURN_IF_ERROR(AddNotes(scope, *linked->mentions, linker, linked->notes));
   size_t bytes = 0;
   for (const auto& item : linked->mentions->items()) bytes += BytesOf(item);
-  mentions_.Put(key, linked, bytes);
+  mentions_.Put(KeyFor(owner, request), linked, bytes);
   return linked;
 }
 
 absl::Status JoinedKnowledge::Gather(const rpc::CallScope& scope,
                                      const v1::FindNotesRequest& request, std::string_view owner,
-                                     Linker& linker, Gathered& gathered) {
-  ASSIGN_OR_RETURN(const auto linked, LinkMentions(scope, request, owner, linker));
-  gathered.mentions.push_back(linked->mentions);
-  gathered.notes.insert(gathered.notes.end(), linked->notes.begin(), linked->notes.end());
-  if (!linked->mentions->more()) return absl::OkStatus();
+                                     const LinkedMentions& linked, Linker& linker,
+                                     Gathered& gathered) {
+  gathered.mentions.push_back(linked.mentions);
+  gathered.notes.insert(gathered.notes.end(), linked.notes.begin(), linked.notes.end());
+  if (!linked.mentions->more()) return absl::OkStatus();
 
   // Notes too old to be among those are found by the present names alone.
-  v1::FindMentionsRequest asked;
-  *asked.mutable_context() = request.context();
-  asked.mutable_context()->set_repository(owner);
-  *asked.mutable_moment() = request.moment();
+  v1::FindMentionsRequest asked = QuestionTo(owner, request);
   *asked.mutable_names() = request.paths();
   for (const NodeId id : request.nodes()) {
     if (const auto node = linker.snapshot().FindNode(id)) asked.add_names(node->name());
   }
-  Stub stub(knowledge_);
   const auto older = std::make_shared<v1::FindMentionsResponse>();
-  ASSIGN_OR_RETURN(*older, rpc::Call(scope, stub, &Stub::FindMentions, asked));
+  ASSIGN_OR_RETURN(*older, Fetch(scope, asked));
   absl::flat_hash_set<std::string_view> seen;
   for (const Note& note : gathered.notes) seen.insert(note.item->id());
   google::protobuf::erase_if(*older->mutable_items(),
@@ -138,14 +142,35 @@ absl::StatusOr<v1::FindNotesResponse> JoinedKnowledge::FindNotes(
   const bool with_team =
       request.with_team() &&
       rpc::CheckAccess(request.context().rights(), privacy::kTeam, v1::ACCESS_READ).ok();
-  if (!with_team) {
-    // The usual case needs no copy of the notes.
-    ASSIGN_OR_RETURN(const auto linked, LinkMentions(scope, request, repository, linker));
-    if (!linked->mentions->more()) return RelevantNotes(linker.snapshot(), linked->notes, request);
+  const auto ask_for_all = [&](std::string_view owner, const Linked& last) {
+    v1::FindMentionsRequest asked = QuestionTo(owner, request);
+    asked.set_all(true);
+    if (last != nullptr) asked.set_unless_version(last->mentions->version());
+    return asked;
+  };
+  const Linked last_own = mentions_.Find(KeyFor(repository, request));
+  const Linked last_team = with_team ? mentions_.Find(KeyFor(privacy::kTeam, request)) : nullptr;
+  v1::FindMentionsRequest asked = ask_for_all(repository, last_own);
+  if (last_team != nullptr) asked.set_team_version(last_team->mentions->version());
+  ASSIGN_OR_RETURN(v1::FindMentionsResponse of_own, Fetch(scope, asked));
+  v1::FindMentionsResponse of_team;
+  of_team.set_unchanged(of_own.team_unchanged());
+  ASSIGN_OR_RETURN(const Linked own,
+                   LinkMentions(scope, request, repository, last_own, of_own, linker));
+  // The usual case on a laptop needs no copy of the notes.
+  if (!with_team && !own->mentions->more()) {
+    return RelevantNotes(linker.snapshot(), own->notes, request);
   }
   Gathered gathered;
-  RETURN_IF_ERROR(Gather(scope, request, repository, linker, gathered));
-  if (with_team) RETURN_IF_ERROR(Gather(scope, request, privacy::kTeam, linker, gathered));
+  RETURN_IF_ERROR(Gather(scope, request, repository, *own, linker, gathered));
+  if (with_team) {
+    if (!of_team.unchanged()) {
+      ASSIGN_OR_RETURN(of_team, Fetch(scope, ask_for_all(privacy::kTeam, last_team)));
+    }
+    ASSIGN_OR_RETURN(const Linked team,
+                     LinkMentions(scope, request, privacy::kTeam, last_team, of_team, linker));
+    RETURN_IF_ERROR(Gather(scope, request, privacy::kTeam, *team, linker, gathered));
+  }
   return RelevantNotes(linker.snapshot(), gathered.notes, request);
 }
 

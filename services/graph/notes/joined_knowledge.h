@@ -51,12 +51,20 @@ class JoinedKnowledge final : public KnowledgeSource {
     std::shared_ptr<const KnowledgeGraph> graph;
   };
 
-  absl::StatusOr<std::shared_ptr<const LinkedMentions>> LinkMentions(
-      const rpc::CallScope& scope, const v1::FindNotesRequest& request, std::string_view owner,
-      Linker& linker);
-  // Adds the notes of `owner`, which is the request's repository or the team.
+  using Linked = std::shared_ptr<const LinkedMentions>;
+
+  // `owner` is the request's repository or the team. `last` may be null. `fetched` is the answer to
+  // a question with its version, and is moved from.
+  absl::StatusOr<Linked> LinkMentions(const rpc::CallScope& scope,
+                                      const v1::FindNotesRequest& request, std::string_view owner,
+                                      const Linked& last, v1::FindMentionsResponse& fetched,
+                                      Linker& linker);
+  // Adds the notes of `owner`.
   absl::Status Gather(const rpc::CallScope& scope, const v1::FindNotesRequest& request,
-                      std::string_view owner, Linker& linker, Gathered& gathered);
+                      std::string_view owner, const LinkedMentions& linked, Linker& linker,
+                      Gathered& gathered);
+  absl::StatusOr<v1::FindMentionsResponse> Fetch(const rpc::CallScope& scope,
+                                                 const v1::FindMentionsRequest& request) const;
 
   LinkerMemory& memory_;
   const std::shared_ptr<grpc::Channel> knowledge_;
