@@ -40,7 +40,7 @@ async function assertKnown(words: string[], from = server): Promise<void> {
 async function holdCalls(count: number): Promise<() => Promise<string[]>> {
   process.kill(ingest.pid, "SIGSTOP");
   const calls = Array.from({ length: count }, () => find("Cart"));
-  await until("the calls to arrive", async () => (await mcp.metric("codelore_rpc_in_flight")) === count, 20);
+  await until("the calls to arrive", async () => (await mcp.metric("codelore_tool_calls_running")) === count, 20);
   return async () => {
     process.kill(ingest.pid, "SIGCONT");
     return (await Promise.all(calls)).map(({ text }) => text);

@@ -84,9 +84,11 @@ class Door final : public FrontDoor {
                                                  {kKnowledgeName, channels_.knowledge},
                                                  {kStoreName, channels_.graph}};
     backup_ = backup::MakeBackupService(in_cluster ? std::vector<backup::Source>() : sources);
-    ASSIGN_OR_RETURN(tool_server_,
-                     rpc::Server::Start({.services = {tools_.get(), ci_.get(), backup_.get()}}));
+    ASSIGN_OR_RETURN(
+        tool_server_,
+        rpc::Server::Start({.services = {tools_.service.get(), ci_.get(), backup_.get()}}));
     channels_.mcp = tool_server_->InProcessChannel();
+    channels_.tools = tools_.runner;
     return absl::OkStatus();
   }
 
@@ -164,7 +166,7 @@ class Door final : public FrontDoor {
 
  private:
   // Destroyed in the opposite order, so each ends before what it uses.
-  std::unique_ptr<grpc::Service> tools_;
+  mcp::ServerTools tools_;
   std::unique_ptr<grpc::Service> ci_;
   std::unique_ptr<grpc::Service> backup_;
   std::unique_ptr<rpc::Server> tool_server_;

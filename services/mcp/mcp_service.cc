@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -14,6 +15,7 @@
 #include "lib/text/tokens.h"
 #include "nlohmann/json.hpp"
 #include "proto/v1/mcp.grpc.pb.h"
+#include "services/mcp/tool_runner.h"
 #include "services/mcp/tools/projects.h"
 #include "services/mcp/tools/run_tool.h"
 #include "services/mcp/tools/tool_sets.h"
@@ -42,7 +44,7 @@ void Count(const Tool& tool, const ToolResult& result, size_t tokens, absl::Dura
       .Observe(time);
 }
 
-class McpService final : public v1::McpService::Service {
+class McpService final : public v1::McpService::Service, public ToolRunner {
  public:
   McpService(Backends backends, std::unique_ptr<Projects> projects)
       : projects_(std::move(projects)), backends_(std::move(backends)) {}
@@ -61,9 +63,10 @@ class McpService final : public v1::McpService::Service {
     return rpc::Reply(Run(*request, rpc::CallScope(context)), response);
   }
 
- private:
   absl::StatusOr<v1::CallToolResponse> Run(const v1::CallToolRequest& request,
-                                           const rpc::CallScope& scope) {
+                                           const rpc::CallScope& scope) override {
+    running_.Add(1);
+    const absl::Cleanup ended = [this] { running_.Add(-1); };
     ASSIGN_OR_RETURN(const Tool* tool, FindTool(request.tool()));
     const Caller caller = {.rights = request.context().rights(),
                            .worktree = request.worktree(),
@@ -110,6 +113,8 @@ class McpService final : public v1::McpService::Service {
     return response;
   }
 
+ private:
+  const metrics::Gauge running_{"codelore_tool_calls_running", "Tool calls that run now."};
   const std::unique_ptr<Projects> projects_;
   const Backends backends_;
   UsageReporter usage_{backends_};
@@ -126,14 +131,16 @@ std::unique_ptr<grpc::Service> MakeMcpService(std::shared_ptr<grpc::Channel> ing
   return std::make_unique<McpService>(std::move(backends), std::move(projects));
 }
 
-std::unique_ptr<grpc::Service> MakeServerMcpService(std::shared_ptr<grpc::Channel> ingest,
-                                                    std::shared_ptr<grpc::Channel> graph,
-                                                    std::shared_ptr<grpc::Channel> knowledge) {
-  return std::make_unique<McpService>(Backends{.ingest = std::move(ingest),
-                                               .graph = std::move(graph),
-                                               .knowledge = std::move(knowledge),
-                                               .place = Place::kServer},
-                                      /*projects=*/nullptr);
+ServerTools MakeServerMcpService(std::shared_ptr<grpc::Channel> ingest,
+                                 std::shared_ptr<grpc::Channel> graph,
+                                 std::shared_ptr<grpc::Channel> knowledge) {
+  auto service = std::make_unique<McpService>(Backends{.ingest = std::move(ingest),
+                                                       .graph = std::move(graph),
+                                                       .knowledge = std::move(knowledge),
+                                                       .place = Place::kServer},
+                                              /*projects=*/nullptr);
+  ToolRunner* const runner = service.get();
+  return {std::move(service), runner};
 }
 
 }  // namespace codelore::mcp

@@ -20,10 +20,18 @@ std::unique_ptr<grpc::Service> MakeMcpService(std::shared_ptr<grpc::Channel> ing
                                               std::shared_ptr<grpc::Channel> knowledge,
                                               std::filesystem::path projects_file);
 
+class ToolRunner;
+
+struct ServerTools {
+  std::unique_ptr<grpc::Service> service;
+  // Lives as long as the service.
+  ToolRunner* runner = nullptr;
+};
+
 // The same for a team server. No call can make it read or write a file.
-std::unique_ptr<grpc::Service> MakeServerMcpService(std::shared_ptr<grpc::Channel> ingest,
-                                                    std::shared_ptr<grpc::Channel> graph,
-                                                    std::shared_ptr<grpc::Channel> knowledge);
+ServerTools MakeServerMcpService(std::shared_ptr<grpc::Channel> ingest,
+                                 std::shared_ptr<grpc::Channel> graph,
+                                 std::shared_ptr<grpc::Channel> knowledge);
 
 }  // namespace codelore::mcp
 

@@ -8,13 +8,13 @@
 #include "absl/strings/str_cat.h"
 #include "lib/access/grants.h"
 #include "lib/access/secret.h"
+#include "lib/access/tables.h"
 #include "lib/rpc/rights.h"
 
 namespace codelore::graph {
 namespace {
 
-// Under its id, a token is the digest of its secret and then the Token.
-constexpr std::string_view kTable = "tokens";
+using access::kTokensTable;
 
 constexpr uint64_t kDay = 24 * 3600;
 constexpr uint64_t kDefaultLifetime = 90 * kDay;
@@ -36,9 +36,10 @@ absl::StatusOr<v1::Token> TokenIn(const v1::CatalogRow& row) {
 absl::Status Store(Catalog& catalog, const v1::Token& token, std::string_view digest,
                    int64_t if_version) {
   v1::RowChange change =
-      PutRow(kTable, token.id(), absl::StrCat(digest, token.SerializeAsString()));
+      PutRow(kTokensTable, token.id(), absl::StrCat(digest, token.SerializeAsString()));
   change.set_if_version(if_version);
-  return catalog.Write({std::move(change)}).status();
+  return catalog.Write({std::move(change), PutRow(access::kVersionsTable, kTokensTable, "")})
+      .status();
 }
 
 absl::Status Check(const v1::CreateTokenRequest& request) {
@@ -89,7 +90,7 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Catalog& catalog,
 
 absl::StatusOr<v1::Token> FindToken(const Catalog& catalog, std::string_view id,
                                     std::string_view digest) {
-  ASSIGN_OR_RETURN(const v1::CatalogRow row, catalog.Get(kTable, id));
+  ASSIGN_OR_RETURN(const v1::CatalogRow row, catalog.Get(kTokensTable, id));
   if (!access::SameDigest(DigestIn(row), digest)) return NoSuchToken();
   return TokenIn(row);
 }
@@ -97,7 +98,7 @@ absl::StatusOr<v1::Token> FindToken(const Catalog& catalog, std::string_view id,
 absl::StatusOr<std::vector<v1::Token>> AllTokens(const Catalog& catalog) {
   std::vector<v1::Token> tokens;
   absl::Status parsed;
-  RETURN_IF_ERROR(catalog.Scan(kTable, "", "", [&](const v1::CatalogRow& row) {
+  RETURN_IF_ERROR(catalog.Scan(kTokensTable, "", "", [&](const v1::CatalogRow& row) {
     absl::StatusOr<v1::Token> token = TokenIn(row);
     parsed = token.status();
     if (token.ok()) tokens.push_back(*std::move(token));
@@ -112,7 +113,7 @@ absl::StatusOr<v1::Token> RevokeToken(Catalog& catalog, std::string_view id, abs
                                       absl::FunctionRef<bool(const v1::Token&)> visible) {
   // A token changes only by being revoked, so a second round finds that done.
   while (true) {
-    ASSIGN_OR_RETURN(const v1::CatalogRow row, catalog.Get(kTable, id));
+    ASSIGN_OR_RETURN(const v1::CatalogRow row, catalog.Get(kTokensTable, id));
     ASSIGN_OR_RETURN(v1::Token token, TokenIn(row));
     if (row.version() == 0 || !visible(token)) return NoSuchToken();
     if (token.revoked_at() != 0) return token;

@@ -6,19 +6,17 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/time/clock.h"
 #include "lib/access/grants.h"
 #include "lib/access/secret.h"
-#include "lib/rpc/client.h"
 #include "lib/rpc/rights.h"
 #include "lib/status/macros.h"
-#include "proto/v1/access.grpc.pb.h"
 
 namespace codelore::mcp {
 namespace {
 
 constexpr std::string_view kScheme = "Bearer ";
 constexpr size_t kMinAdminTokenBytes = 16;
-constexpr size_t kMaxCachedTokens = 20'000;
 
 Identity Admin(std::string principal, std::string credential) {
   v1::Grant all;
@@ -75,35 +73,10 @@ absl::StatusOr<Identity> Authenticator::Identify(std::string_view authorization)
 
 absl::StatusOr<Identity> Authenticator::IdentifyToken(std::string_view id,
                                                       const std::string& digest) {
-  std::shared_ptr<Cached<v1::Token>> cached;
-  {
-    const absl::MutexLock lock(mutex_);
-    const auto known = tokens_.find(digest);
-    if (known != tokens_.end()) cached = known->second;
-  }
-  const bool is_new = cached == nullptr;
-  if (is_new) cached = std::make_shared<Cached<v1::Token>>();
-  const auto found = cached->Get([&](absl::Duration timeout) -> absl::StatusOr<v1::Token> {
-    v1::FindTokenRequest request;
-    *request.mutable_context() = rpc::OwnerContext();
-    request.set_id(id);
-    request.set_digest(digest);
-    using Stub = v1::AccessService::Stub;
-    Stub stub(catalog_);
-    ASSIGN_OR_RETURN(const auto response,
-                     rpc::Call(rpc::CallScope(), stub, &Stub::FindToken, request, timeout));
-    return response.token();
-  });
+  const absl::StatusOr<v1::Token> found = tokens_.Find(id, digest);
   if (absl::IsNotFound(found.status())) return UnknownToken();
   if (!found.ok()) return absl::UnavailableError("the server's catalog cannot be reached");
-  // Only real tokens are kept, so that guesses cannot push them out.
-  if (is_new) {
-    const absl::MutexLock lock(mutex_);
-    if (tokens_.size() >= kMaxCachedTokens) tokens_.clear();
-    tokens_.emplace(digest, std::move(cached));
-  }
-
-  const v1::Token& token = **found;
+  const v1::Token& token = *found;
   if (token.revoked_at() != 0) return absl::UnauthenticatedError("the token has been revoked");
   if (token.expires_at() != 0 && token.expires_at() <= absl::ToUnixMicros(absl::Now())) {
     return absl::UnauthenticatedError("the token has expired");

@@ -6,12 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "absl/base/thread_annotations.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "absl/synchronization/mutex.h"
-#include "services/mcp/gateway/cached.h"
 #include "services/mcp/gateway/identity.h"
+#include "services/mcp/gateway/known_tokens.h"
 #include "services/mcp/gateway/oidc/verifier.h"
 #include "services/mcp/gateway/options.h"
 
@@ -33,18 +30,14 @@ class Authenticator {
 
  private:
   Authenticator(Authentication mode, std::shared_ptr<grpc::Channel> catalog)
-      : mode_(mode), catalog_(std::move(catalog)) {}
+      : mode_(mode), tokens_(std::move(catalog)) {}
 
   absl::StatusOr<Identity> IdentifyToken(std::string_view id, const std::string& digest);
 
   const Authentication mode_;
-  const std::shared_ptr<grpc::Channel> catalog_;
   std::string admin_digest_;
   std::unique_ptr<OidcVerifier> oidc_;
-  absl::Mutex mutex_;
-  // By digest.
-  absl::flat_hash_map<std::string, std::shared_ptr<Cached<v1::Token>>> tokens_
-      ABSL_GUARDED_BY(mutex_);
+  KnownTokens tokens_;
 };
 
 }  // namespace codelore::mcp

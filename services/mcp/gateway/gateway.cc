@@ -15,6 +15,7 @@
 #include "lib/rpc/request_id.h"
 #include "lib/rpc/rights.h"
 #include "lib/status/macros.h"
+#include "proto/v1/mcp.pb.h"
 #include "services/mcp/gateway/audit.h"
 #include "services/mcp/gateway/authenticator.h"
 #include "services/mcp/gateway/cached.h"
@@ -23,6 +24,7 @@
 #include "services/mcp/gateway/public_methods.h"
 #include "services/mcp/gateway/request_filter.h"
 #include "services/mcp/gateway/turnstile.h"
+#include "services/mcp/tool_runner.h"
 
 namespace codelore::mcp {
 namespace {
@@ -68,6 +70,15 @@ absl::Status CheckNeeds(const PublicMethod& method, const RequestFilter& filter)
 bool ChangesCatalog(const PublicMethod& method) {
   const std::string_view name = method.method->name();
   return name == "RevokeToken" || name == "AddRepository" || name == "RemoveRepository";
+}
+
+absl::Status RunTool(relay::Call& call, ToolRunner& tools, Audit* audit) {
+  v1::CallToolRequest request;
+  if (!request.ParseFromString(call.request())) return absl::InternalError("a damaged request");
+  ASSIGN_OR_RETURN(const v1::CallToolResponse response, tools.Run(request, call.scope()));
+  std::string bytes = response.SerializeAsString();
+  if (audit != nullptr) audit->SeeResponse(bytes);
+  return call.Reply(std::move(bytes));
 }
 
 class RelayingGateway final : public Gateway {
@@ -224,6 +235,9 @@ class RelayingGateway final : public Gateway {
 
   absl::Status Forward(relay::Call& call, const PublicMethod& method, RequestFilter& filter,
                        Audit* audit) const {
+    if (channels_.tools != nullptr && method.request == &v1::CallToolRequest::default_instance()) {
+      return RunTool(call, *channels_.tools, audit);
+    }
     int64_t stream_bytes = call.request().size();
     relay::ForwardOptions options = {.timeout = kLongestCall};
     options.on_later_request = [&](std::string& bytes) {

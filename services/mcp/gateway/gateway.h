@@ -33,6 +33,8 @@ class Service;
 
 namespace codelore::mcp {
 
+class ToolRunner;
+
 // Where calls go on to. In an embedded host all may be one channel.
 struct GatewayChannels {
   // McpService and CiService.
@@ -41,6 +43,8 @@ struct GatewayChannels {
   // Also AccessService and CatalogService.
   std::shared_ptr<grpc::Channel> graph;
   std::shared_ptr<grpc::Channel> knowledge;
+  // Not owned. If set, it takes the place of `mcp` for CallTool.
+  ToolRunner* tools = nullptr;
 };
 
 // Thread-safe. Destroy it only after the server that runs its services has shut down.
