@@ -15,7 +15,12 @@ has_java() {
 
 # fetch_broker POM FOLDER
 fetch_broker() {
+  local store
   echo "Fetching the Kafka broker (once) into $2" >&2
+  # Java from conda-forge has its own list of authorities, which lacks any that this system has added.
+  for store in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
+    [[ ! -r $store ]] || export MAVEN_OPTS="-Djavax.net.ssl.trustStore=$store ${MAVEN_OPTS:-}"
+  done
   mvn --quiet --batch-mode --file "$1" -Dmaven.repo.local="$cache/maven" -DoutputDirectory="$2" \
     org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies >&2
 }
