@@ -9,7 +9,8 @@ SETTINGS = ["user.name=Bench", "user.email=bench@example.invalid", "gc.auto=0"]
 def git(folder: Path, *arguments: str | Path) -> str:
     options = [part for setting in SETTINGS for part in ("-c", setting)]
     command = ["git", "-C", folder, *options, *arguments]
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    done = subprocess.run(command, stdout=subprocess.PIPE, errors="surrogateescape", check=True)
+    return done.stdout
 
 
 def commit_everything(folder: Path) -> None:

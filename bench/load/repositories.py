@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -63,14 +64,23 @@ class Repository:
         return commits
 
     def choose_functions(self, server: Server) -> None:
-        """From files that no push touches, so that each question has an answer throughout."""
+        """From files that no push touches, so that each question has an answer throughout.
+
+        If those have none, from the functions whose name is on no line that a push changes.
+        """
         span = f"{self.commits[0]}..{self.commits[-1]}"
-        log = ["log", "--first-parent", "-m", "--no-renames", "--name-only", "--format=", span]
-        touched = set(git(self.origin, *log).splitlines())
+        log = ["log", "--first-parent", "-m", "--no-renames", "--format=", span]
+        touched = set(git(self.origin, *log, "--name-only").splitlines())
         graph = json.loads(server.run("export", "--repo", self.name))
         self.files = sum(node["kind"] == "File" for node in graph["nodes"])
         stable = [node for node in graph["nodes"] if node.get("filePath") not in touched]
         self.functions = sample_functions({"nodes": stable, "edges": graph["edges"]})
+        if not self.functions:
+            lines = re.findall(r"^[-+].*", git(self.origin, *log, "--patch"), re.MULTILINE)
+            changed = {word for line in lines for word in re.findall(r"\w+", line)}
+            self.functions = [
+                each for each in sample_functions(graph) if each["name"] not in changed
+            ]
         if not self.functions:
             raise ValueError(f"{self.name} has no function that all its pushes leave alone")
 
