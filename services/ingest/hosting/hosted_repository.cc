@@ -40,7 +40,7 @@ HostedRepository::HostedRepository(std::string id, const GitProgram& git,
       mirror_(git, std::move(folder)),
       indexer_(store, Indexer::Turns::kNone),
       refs_(CheckoutRefs::OfMirror(store)),
-      // Pushes touch ever other files, and nobody waits for the few milliseconds that facts save.
+      // Facts would pile up as pushes touch new files, and they save a push only milliseconds.
       branches_(indexer_, refs_, "", /*keep_facts=*/false),
       commits_(indexer_, refs_, "revisions") {}
 
